@@ -28,7 +28,7 @@ typedef struct DeviceInfo {
 typedef struct Kernel {
   void *function;
   Entry entry;
-  uint32_t resident_blocks; /* how many of its blocks fit on one SM at once */
+  uint64_t resident_blocks; /* how many of its blocks fit on the device at once; at least one */
 } Kernel;
 
 /* How many CUDA devices there are. With none, it fails and says why. */

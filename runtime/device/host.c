@@ -215,7 +215,7 @@ gft_status host_find(HostModule *module, const char *symbol, Kernel *kernel, gft
   function->body = (void (*)(const void *))body;
   kernel->function = function;
   bool several_fit = kernel->entry.shared_bytes <= SM_SHARED_BYTES / RESIDENT_BLOCKS;
-  kernel->resident_blocks = several_fit ? RESIDENT_BLOCKS : 1;
+  kernel->resident_blocks = several_fit ? RESIDENT_BLOCKS * SM_COUNT : SM_COUNT;
   return GFT_OK;
 }
 

@@ -46,7 +46,7 @@ static gft_status find_on_gpu(Device *device, CUmodule module, const char *symbo
                 entry->name, device->info.name);
   }
   kernel->function = function;
-  kernel->resident_blocks = (uint32_t)resident;
+  kernel->resident_blocks = (uint64_t)resident * (uint64_t)device->info.model.sm_count;
   return GFT_OK;
 }
 

@@ -24,10 +24,6 @@ gft_status hash_describe(Request *request, gft_error *error) {
   return GFT_OK;
 }
 
-static uint64_t resident_blocks(const gft_plan *plan, const Kernel *kernel) {
-  return max_u64(kernel->resident_blocks, 1) * (uint64_t)device_info(plan->device)->model.sm_count;
-}
-
 gft_status hash_prepare(gft_plan *plan, gft_error *error) {
   TRY(plan_allocate_state(plan, sizeof(HashPlan), error));
   HashPlan *state = plan->state;
@@ -35,8 +31,8 @@ gft_status hash_prepare(gft_plan *plan, gft_error *error) {
   TRY(plan_kernel(plan, "hash_short", &state->short_messages, error));
   TRY(plan_kernel(plan, "hash_long", &state->long_messages, error));
 
-  state->one_wave = resident_blocks(plan, state->one);
-  state->long_blocks = resident_blocks(plan, state->long_messages);
+  state->one_wave = state->one->resident_blocks;
+  state->long_blocks = state->long_messages->resident_blocks;
 
   /* A larger team reads longer runs of memory, but each of its threads has powers of the key to
    * compute. Half the square root of the length was the best measured balance. */

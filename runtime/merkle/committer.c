@@ -49,10 +49,8 @@ static gft_status find_joint(gft_plan *plan, gft_error *error) {
 static gft_status prepare_joint(gft_plan *plan, bool specialised, gft_error *error) {
   Committer *committer = plan->state;
   TRY(find_joint(plan, error));
-  uint64_t resident =
-      committer->joint->resident_blocks * (uint64_t)device_info(plan->device)->model.sm_count;
   uint64_t bands = last_stage(committer)->bands;
-  committer->joint_blocks = specialised ? min_u64(bands, resident) : bands;
+  committer->joint_blocks = specialised ? min_u64(bands, committer->joint->resident_blocks) : bands;
   committer->joint_levels = (uint32_t)min_u64(
       committer->hasher.leaf_levels, floor_log2(committer_leaf_count(plan->request) / bands));
   return GFT_OK;

@@ -26,9 +26,8 @@ static gft_status find_tile_kernel(const gft_plan *plan, const char *name, unsig
   TRY(plan_kernel(plan, name, &found->kernel, error));
   unsigned inner = (unsigned)settings_number(plan->variant, "inner", 0);
   unsigned slices = grid_points(expr_degree(plan->request->expr), rounds - inner);
-  uint64_t sm_count = (uint64_t)device_info(plan->device)->model.sm_count;
   found->tile_values = found->kernel->entry.block / slices * items << rounds;
-  found->block_limit = sm_count * max_u64(found->kernel->resident_blocks, 1);
+  found->block_limit = found->kernel->resident_blocks;
   return GFT_OK;
 }
 

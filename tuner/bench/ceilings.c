@@ -93,10 +93,6 @@ static gft_status settle(const Probe *probe, Shortlist *shortlist, Limit *limit,
   return GFT_OK;
 }
 
-static uint64_t resident_blocks(const Probe *probe, const Kernel *kernel) {
-  return (uint64_t)device_info(probe->device)->model.sm_count * kernel->resident_blocks;
-}
-
 /* A memory kernel is named KIND_BLOCK_ITEMS_STREAMING. */
 static uint64_t tile_units(const Kernel *kernel) {
   char *after_block = NULL;
@@ -114,7 +110,7 @@ static gft_status screen_kernels(const Probe *probe, const char *kind, CeilingAr
     }
     const Kernel *kernel = module_kernel(probe->module, name);
     uint64_t tiles = arguments.count / tile_units(kernel);
-    uint64_t grids[] = {resident_blocks(probe, kernel), 16 * resident_blocks(probe, kernel), tiles};
+    uint64_t grids[] = {kernel->resident_blocks, 16 * kernel->resident_blocks, tiles};
     for (size_t k = 0; k < (device_info(probe->device)->is_host ? 1 : COUNT_OF(grids)); k++) {
       Attempt attempt = {probe, kernel, min_u64(grids[k], tiles), arguments, (double)probe->bytes,
                          0};
@@ -153,7 +149,7 @@ static gft_status measure_clmad(const Probe *probe, Limit *limit, gft_error *err
   Shortlist shortlist = {0};
   for (uint64_t waves = 1; waves <= (on_host ? 1 : 16); waves *= 4) {
     uint64_t rounds = on_host ? 4 : 256 / waves;
-    uint64_t blocks = waves * resident_blocks(probe, kernel);
+    uint64_t blocks = waves * kernel->resident_blocks;
     uint64_t work = blocks * kernel->entry.block * rounds * 2 * CLMAD_REPEATS * CLMAD_CHAINS;
     CeilingArguments arguments = {probe->memory, probe->memory, rounds};
     TRY(screen(&shortlist, (Attempt){probe, kernel, blocks, arguments, (double)work, 0}, error));

@@ -43,7 +43,7 @@ static gft_status launch_over(Meter *meter, const char *name, uint64_t words, co
   Device *device = meter->timer.device;
   const DeviceInfo *info = device_info(device);
   const Kernel *kernel = module_kernel(meter->module, name);
-  uint64_t most = info->is_host ? 1 : (uint64_t)info->model.sm_count * kernel->resident_blocks;
+  uint64_t most = info->is_host ? 1 : kernel->resident_blocks;
   uint64_t blocks = min_u64(divide_up(words, kernel->entry.block), most);
   return device_launch(device, kernel, blocks, arguments, meter->timer.stream, error);
 }

@@ -108,7 +108,7 @@ static void events_order_streams_and_time_them(void **state) {
   (void)state;
   Module *module = test_module(device, KERNELS, ENTRIES);
   const Kernel *kernel = module_kernel(module, "count");
-  assert_true(kernel->resident_blocks >= 1);
+  assert_true(kernel->resident_blocks >= (uint64_t)device_info(device)->model.sm_count);
   assert_null(module_kernel(module, "absent"));
   void *counter = NULL;
   void *streams[2];
