@@ -1,5 +1,4 @@
 /* Sums of one element from each thread. */
-#include "templates/common/streaming.cu"
 
 /* The sum over the warp, in every thread. */
 DEVICE Element warp_sum(Element value) {

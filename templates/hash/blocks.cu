@@ -3,15 +3,8 @@
  * A GHASH block is an element with the bits of each byte reversed. A POLYVAL block is one with all
  * 128 bits reversed, provided that the key is also multiplied by x (RFC 8452, appendix A). */
 
+#include "templates/common/bits.cu"
 #include "templates/hash/arguments.h"
-
-DEVICE u32 reverse_bytes(u32 value) {
-  return permute_bytes(value, 0, 0x0123);
-}
-
-DEVICE u64 reverse_word_bits(u64 word) {
-  return join32(reverse_bits(high32(word)), reverse_bits(low32(word)));
-}
 
 DEVICE u64 reverse_bits_of_each_byte(u64 word) {
   return join32(reverse_bits(reverse_bytes(low32(word))),

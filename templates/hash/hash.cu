@@ -1,6 +1,7 @@
 /* GHASH and POLYVAL: one message over the whole grid, and batches. */
 
 #include "templates/common/sum.cu"
+#include "templates/common/team.cu"
 #include "templates/hash/horner.cu"
 
 enum {
@@ -36,16 +37,6 @@ DEVICE void hash_one(const HashOneArguments *arguments) {
 DEVICE HashJob whole_message(HashMessage message) {
   HashJob job = {message, {message.aad_bytes, message.bytes}, 0, 1};
   return job;
-}
-
-/* The sum over each run of `team` threads in a warp. */
-DEVICE Element team_sum(Element value, u32 team) {
-  NO_UNROLL
-  for (u32 mask = team / 2; mask > 0; mask /= 2) {
-    value.word[0] ^= shuffle_xor64(value.word[0], mask);
-    value.word[1] ^= shuffle_xor64(value.word[1], mask);
-  }
-  return value;
 }
 
 /* One addition claims both a place in the list and a range of shares, so the list comes out sorted

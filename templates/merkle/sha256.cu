@@ -1,13 +1,10 @@
 /* The SHA-256 suites. A block costs 1,040 instructions on the logic pipe, and one of padding alone
  * 640, since its schedule is known. Loops of 16 rounds beat full unrolling, which is 26 KB of code.
  */
+#include "templates/common/bits.cu"
 #include "templates/merkle/words.cu"
 
 #if !BLAKE3
-
-DEVICE u32 swap_bytes(u32 word) {
-  return permute_bytes(word, 0, 0x0123);
-}
 
 /* Adds the XOR of a word's rotations by `first`, `second` and `third` bits. One rotation is left to
  * the end, where a single instruction both rotates and adds. */
@@ -55,7 +52,7 @@ DEVICE Hash compress(Hash before, Block block, const Hashing *hashing) {
   Hash state = before;
   UNROLL
   for (u32 i = 0; i < 16; i++) {
-    block.word[i] = swap_bytes(block.word[i]);
+    block.word[i] = reverse_bytes(block.word[i]);
     state = sha256_round(state, block.word[i] + constants[i], hashing);
   }
   NO_UNROLL
@@ -85,7 +82,7 @@ DEVICE Hash compress_known(Hash before, const u32 *schedule, const Hashing *hash
 DEVICE Hash big_endian(Hash state) {
   UNROLL
   for (u32 i = 0; i < 8; i++) {
-    state.word[i] = swap_bytes(state.word[i]);
+    state.word[i] = reverse_bytes(state.word[i]);
   }
   return state;
 }

@@ -1,4 +1,5 @@
 /* Binds several variables of a table in one read: each output is a weighted sum of its rows. */
+#include "templates/common/team.cu"
 #include "templates/multilinear/arguments.h"
 #include "templates/multilinear/weights.cu"
 
@@ -45,16 +46,6 @@ DEVICE Element member_sum(const FoldArguments *arguments, const Element *weights
   }
   take_rows(&rows, 2);
   return gf_reduce(rows.sum);
-}
-
-DEVICE Element team_sum(Element value, u32 team) {
-  for (u32 mask = 1; mask < team; mask *= 2) {
-    UNROLL
-    for (u32 i = 0; i < ELEMENT_WORDS; i++) {
-      value.word[i] ^= (Word)shuffle_xor64(value.word[i], mask);
-    }
-  }
-  return value;
 }
 
 DEVICE void fold(const FoldArguments *arguments) {

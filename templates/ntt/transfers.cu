@@ -2,6 +2,7 @@
  * sum over the index's bits, so a thread works out one and reaches the rest by uniform offsets. */
 #include "prelude/async.h"
 #include "prelude/prefetch.h"
+#include "templates/common/bits.cu"
 #include "templates/common/streaming.cu"
 #include "templates/ntt/twiddles.cu"
 
@@ -60,8 +61,7 @@ DEVICE bool is_reversed(const Layout *layout) {
 /* Where the element with this index in natural order lies in the array. */
 DEVICE u64 permuted(const Layout *layout, u64 index) {
   if (is_reversed(layout)) {
-    u64 reversed = join32(reverse_bits(high32(index)), reverse_bits(low32(index)));
-    return reversed >> (64 - layout->reversed_bits);
+    return reverse_word_bits(index) >> (64 - layout->reversed_bits);
   }
   if (layout->raised_bits == 0) {
     return index;

@@ -1,4 +1,5 @@
 /* What users' own kernels have beside the prelude and the field's functions. */
+#include "templates/common/streaming.cu"
 #include "templates/common/sum.cu"
 
 /* Runs the statement after it for each of this thread's indices below `size`. A block takes tiles
