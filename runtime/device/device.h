@@ -5,6 +5,7 @@
 
 #include "base/image.h"
 #include "base/model.h"
+#include "templates/prelude/matrix.h"
 
 typedef struct Device Device;
 typedef struct Module Module;
@@ -58,6 +59,9 @@ gft_status device_copy(Device *device, void *to, const void *from, uint64_t byte
                        gft_error *error);
 gft_status device_fill(Device *device, void *memory, uint8_t value, uint64_t bytes, void *stream,
                        gft_error *error);
+
+/* Describes a matrix in device memory for a kernel's bulk copies. A GPU must be sm_90 or later. */
+gft_status device_map_matrix(Device *device, MatrixMap *map, Matrix matrix, gft_error *error);
 
 /* Streams made here do not synchronise with the default stream, which is NULL. */
 gft_status device_stream_create(Device *device, void **stream, gft_error *error);

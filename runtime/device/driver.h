@@ -11,12 +11,18 @@ typedef int CUdevice_attribute;
 typedef int CUfunction_attribute;
 typedef int CUpointer_attribute;
 typedef int CUstreamCaptureStatus;
+typedef int CUtensorMapDataType;
+typedef int CUtensorMapInterleave;
+typedef int CUtensorMapSwizzle;
+typedef int CUtensorMapL2promotion;
+typedef int CUtensorMapFloatOOBfill;
 typedef unsigned long long CUdeviceptr;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
+typedef struct CUtensorMap_st CUtensorMap;
 
 #define DRIVER_CONSTANTS(X)                                                                        \
   X(CUDA_SUCCESS, 0)                                                                               \
@@ -36,7 +42,12 @@ typedef struct CUevent_st *CUevent;
   X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                   \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                                                  \
   X(CU_STREAM_CAPTURE_STATUS_NONE, 0)                                                              \
-  X(CU_STREAM_NON_BLOCKING, 1)
+  X(CU_STREAM_NON_BLOCKING, 1)                                                                     \
+  X(CU_TENSOR_MAP_DATA_TYPE_UINT64, 4)                                                             \
+  X(CU_TENSOR_MAP_INTERLEAVE_NONE, 0)                                                              \
+  X(CU_TENSOR_MAP_SWIZZLE_128B, 3)                                                                 \
+  X(CU_TENSOR_MAP_L2_PROMOTION_NONE, 0)                                                            \
+  X(CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, 0)
 
 /* Name, suffix and parameters. The suffix pins the symbol that has this signature. */
 #define DRIVER_FUNCTIONS(X)                                                                        \
@@ -62,6 +73,10 @@ typedef struct CUevent_st *CUevent;
   X(cuPointerGetAttributes, "", (unsigned, CUpointer_attribute *, void **, CUdeviceptr))           \
   X(cuMemcpyAsync, "", (CUdeviceptr, CUdeviceptr, size_t, CUstream))                               \
   X(cuMemsetD8Async, "", (CUdeviceptr, unsigned char, size_t, CUstream))                           \
+  X(cuTensorMapEncodeTiled, "",                                                                    \
+    (CUtensorMap *, CUtensorMapDataType, uint32_t, void *, const uint64_t *, const uint64_t *,     \
+     const uint32_t *, const uint32_t *, CUtensorMapInterleave, CUtensorMapSwizzle,                \
+     CUtensorMapL2promotion, CUtensorMapFloatOOBfill))                                             \
   X(cuStreamCreate, "", (CUstream *, unsigned))                                                    \
   X(cuStreamDestroy, "_v2", (CUstream))                                                            \
   X(cuStreamSynchronize, "", (CUstream))                                                           \

@@ -254,7 +254,7 @@ gft_status host_launch(Host *host, const Kernel *kernel, uint32_t blocks, const 
   Block block = {
       .body = function->body, .arguments = arguments, .entry = &kernel->entry, .count = blocks};
   /* Of exactly the size asked for, so that a sanitizer sees the first byte past it. */
-  if (posix_memalign(&block.shared, 128, kernel->entry.shared_bytes) != 0) {
+  if (posix_memalign(&block.shared, 1024, kernel->entry.shared_bytes) != 0) {
     return FAIL_MEMORY(error);
   }
   Scheduler *scheduler = take_scheduler(host);

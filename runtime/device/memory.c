@@ -1,4 +1,4 @@
-/* Device memory, pinned memory, copies and fills. */
+/* Device memory, pinned memory, copies, fills and maps of matrices. */
 #include "base/numbers.h"
 #include "runtime/device/private.h"
 
@@ -129,4 +129,19 @@ gft_status device_fill(Device *device, void *memory, uint8_t value, uint64_t byt
     return GFT_OK;
   }
   return CUDA_CALL(device, error, cuMemsetD8Async, address_of(memory), value, bytes, stream);
+}
+
+gft_status device_map_matrix(Device *device, MatrixMap *map, Matrix matrix, gft_error *error) {
+  if (device->host != NULL) {
+    map->matrix = matrix;
+    return GFT_OK;
+  }
+  const uint64_t shape[] = {matrix.row_bytes / sizeof(uint64_t), matrix.rows};
+  const uint32_t box[] = {BOX_ROW_BYTES / sizeof(uint64_t), BOX_ROWS};
+  const uint32_t steps[] = {1, 1};
+  return CUDA_CALL(device, error, cuTensorMapEncodeTiled, (CUtensorMap *)map,
+                   CU_TENSOR_MAP_DATA_TYPE_UINT64, COUNT_OF(shape), matrix.base, shape,
+                   &matrix.row_bytes, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
+                   CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_NONE,
+                   CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
 }

@@ -44,9 +44,9 @@ DEVICE u32 block_count(void) {
   return gridDim.x;
 }
 
-/* The entry point's shared bytes, aligned to 128. They start with arbitrary contents. */
+/* The entry point's shared bytes, aligned to 1024. They start with arbitrary contents. */
 DEVICE void *shared_memory(void) {
-  extern __shared__ __align__(128) u8 shared_bytes[];
+  extern __shared__ __align__(1024) u8 shared_bytes[];
   return shared_bytes;
 }
 
