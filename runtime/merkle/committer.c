@@ -34,15 +34,29 @@ static bool can_hash_tiles(const gft_plan *plan) {
          !has_chunk_tree;
 }
 
-/* Finds the hashing twin of the last pass's kernel. Not every unrolled pass has one, but the
- * general kernel serves them all. */
+/* The bulk copy engine takes a matrix in natural order, and numbers its rows in 31 bits. */
+static bool suits_bulk_copies(const Pass *pass) {
+  bool natural = pass->from.reversed_bits == 0 && pass->from.raised_bits == 0;
+  return natural && pass->to.row_mask < INT32_MAX;
+}
+
+/* Finds the hashing twin of the last pass's kernel. Not every unrolled pass has one that can serve,
+ * but the general kernel serves them all. */
 static gft_status find_joint(gft_plan *plan, gft_error *error) {
   Committer *committer = plan->state;
   const Kernel *last = committer->passes.kernels[committer->passes.schedule.count - 1];
+  const Pass *pass = &last_stage(committer)->pass;
   char name[2 * ENTRY_NAME_CAPACITY];
   snprintf(name, sizeof name, "hashing_%s", last->entry.name);
-  const char *found = module_kernel(plan->module, name) != NULL ? name : "hashing_pass_any";
-  return plan_kernel(plan, found, &committer->joint, error);
+  const Kernel *twin = module_kernel(plan->module, name);
+  TRY(plan_kernel(plan, "hashing_pass_any", &committer->joint, error));
+  bool in_bulk =
+      settings_is(plan->variant, "copy", "bulk") && pass->column_bits == LOG_BOX_ELEMENTS;
+  if (twin != NULL && twin != committer->joint && (!in_bulk || suits_bulk_copies(pass))) {
+    committer->joint = twin;
+    committer->in_bulk = in_bulk;
+  }
+  return GFT_OK;
 }
 
 /* Specialised warps take a while to get into step, so their blocks stay for all the bands. */
@@ -77,10 +91,24 @@ static gft_status prepare_slices(gft_plan *plan, gft_error *error) {
   return device_event_create(plan->device, &side->event, error);
 }
 
+/* Bulk copies need a last pass with a layer for each row bit of their tile. That is worth asking
+ * for once it leaves most SMs a band. */
+static Tiling choose_tiling(const gft_plan *plan) {
+  Tiling tiling = tiling_from_variant(plan->variant);
+  unsigned row_bits = tiling.tile_bits - LOG_BOX_ELEMENTS;
+  uint64_t bands = committer_leaf_count(plan->request) >> row_bits;
+  if (settings_is(plan->variant, "copy", "bulk") &&
+      committer_leaf_bytes(plan->request) > BOX_ROW_BYTES / 2 &&
+      2 * bands > (uint64_t)device_info(plan->device)->model.sm_count) {
+    tiling.last_layers = row_bits;
+  }
+  return tiling;
+}
+
 gft_status committer_prepare(gft_plan *plan, gft_error *error) {
   TRY(plan_allocate_state(plan, sizeof(Committer), error));
   Committer *committer = plan->state;
-  TRY(passes_set_up(&committer->passes, plan, tiling_from_variant(plan->variant), error));
+  TRY(passes_set_up(&committer->passes, plan, choose_tiling(plan), error));
   TRY(hasher_prepare(&committer->hasher, plan, committer_leaf_bytes(plan->request), error));
   bool specialised = settings_is(plan->variant, "strategy", "specialised");
   if (specialised || settings_is(plan->variant, "strategy", "fused")) {
@@ -155,6 +183,25 @@ static gft_status launch_last_pass_and_leaves(const gft_plan *plan, const Commit
                             last->tree.leaf_count, stream, error);
 }
 
+static gft_status map_array(const gft_plan *plan, MatrixMap *map, const Layout *layout,
+                            gft_error *error) {
+  Matrix matrix = {layout->base, layout->row_mask + 1, committer_leaf_bytes(plan->request)};
+  return device_map_matrix(plan->device, map, matrix, error);
+}
+
+static gft_status launch_joint(const gft_plan *plan, CommitArguments *last, void *stream,
+                               gft_error *error) {
+  const Committer *committer = plan->state;
+  last->bands = (uint32_t)last_stage(committer)->bands;
+  last->levels = committer->joint_levels;
+  if (committer->in_bulk) {
+    TRY(map_array(plan, &last->from, &last->pass.from, error));
+    TRY(map_array(plan, &last->to, &last->pass.to, error));
+  }
+  return device_launch(plan->device, committer->joint, committer->joint_blocks, last, stream,
+                       error);
+}
+
 gft_status committer_launch(const gft_plan *plan, const Arrays *arrays, void *nodes, void *stream,
                             gft_error *error) {
   const Committer *committer = plan->state;
@@ -167,10 +214,7 @@ gft_status committer_launch(const gft_plan *plan, const Arrays *arrays, void *no
   CommitArguments last = {.pass = passes_arguments(&committer->passes, early_passes, arrays),
                           .tree = {nodes, committer_leaf_count(plan->request), hasher->hashing}};
   if (committer->joint != NULL) {
-    last.bands = (uint32_t)last_stage(committer)->bands;
-    last.levels = committer->joint_levels;
-    TRY(device_launch(plan->device, committer->joint, committer->joint_blocks, &last, stream,
-                      error));
+    TRY(launch_joint(plan, &last, stream, error));
     return hasher_hash_nodes(hasher, &last.tree, last.levels, stream, error);
   }
   TRY(launch_last_pass_and_leaves(plan, &last, stream, error));

@@ -20,6 +20,7 @@ typedef struct Committer {
   Passes passes;
   Hasher hasher;
   const Kernel *joint; /* does the last pass and hashes its leaves */
+  bool in_bulk;        /* it moves its tiles by bulk copies */
   uint64_t joint_blocks;
   uint32_t joint_levels; /* that it hashes above the leaves */
   SideStream *side;      /* hashes each of the last pass's slices */

@@ -45,6 +45,9 @@ static void share_layers(Schedule *schedule, const Transform *transform) {
   for (unsigned i = count; i-- > 0;) {
     unsigned own_room = i + 1 == count ? last_room : room;
     unsigned share = (layers + (tiling->early ? 0 : i)) / (i + 1);
+    if (i + 1 == count && tiling->last_layers != 0) {
+      share = smaller(tiling->last_layers, layers - i);
+    }
     /* The passes before it must have room for the rest. */
     share = (unsigned)max_u64(smaller(share, own_room), layers - smaller(layers, i * room));
     layers -= share;

@@ -14,7 +14,8 @@ enum {
 typedef struct Tiling {
   unsigned tile_bits;
   unsigned window_bits;
-  unsigned width_bits; /* a tile is at least this wide, or holds all the lanes */
+  unsigned width_bits;  /* a tile is at least this wide, or holds all the lanes */
+  unsigned last_layers; /* the last pass takes this many if the others have room; or zero */
   unsigned prefetch_bytes;
   bool async_loads;
   bool extra_pass;

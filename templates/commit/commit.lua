@@ -6,6 +6,7 @@ local tree = require("templates.merkle.tree")
 local LEAF_BLOCK = 128
 local MAX_BLOCK = 1024
 local SM_REGISTERS = 65536
+local COPIER_BYTES = 64
 
 --- By the layers in registers, the fewest registers that a producer can work with.
 local PRODUCER_REGISTERS = { [3] = 64, [4] = 96, [5] = 168 }
@@ -70,25 +71,44 @@ local STRATEGY_AXES = {
   },
 }
 
+--- It comes after the encoder's axes, since it needs their unrolled passes.
+---@type Axis
+local COPY_AXIS = {
+  name = "copy",
+  about = "tiles are loaded and stored by the threads, or by the bulk copy engine",
+  values = function(job, chosen)
+    local has_engine = job.target.capability >= 90 or job.target.capability == 0
+    local offered = has_engine and chosen.strategy == "specialised" and chosen.unroll == "yes"
+    return offered and { "threads", "bulk" } or {}
+  end,
+  default = function(job)
+    return job.target.capability == 90 and "bulk" or "threads"
+  end,
+  plain = "threads",
+  group = "strategy",
+}
+
 ---@param variant Variant
 ---@return integer
 local function consumer_threads(variant)
   return 32 * (variant.consumers or 0)
 end
 
---- The kernel that encodes and hashes at once: a pass's, with more warps and more buffers.
+--- A kernel that encodes and hashes at once: a pass's, with more warps and more buffers.
 ---@param job Job
 ---@param variant Variant
 ---@param pass_name string
----@return Entry?
+---@return Entry
 local function joint_entry(job, variant, pass_name)
-  if variant.strategy ~= "fused" and variant.strategy ~= "specialised" then
-    return nil
-  end
   local pass = passes.entries(job, variant)[2]
-  local buffer_bytes = passes.tile_slots(variant) * job.field.bytes
+  local padded_bytes = passes.tile_slots(variant) * job.field.bytes
+  local buffers = variant.buffers or 1
+  local buffer_bytes = buffers * padded_bytes
+  if variant.copy == "bulk" and pass_name:find("^pass_8") then
+    buffer_bytes = (buffers + 1) * variant.tile * job.field.bytes + COPIER_BYTES
+  end
   local block = pass.block + consumer_threads(variant)
-  local shared_bytes = pass.shared_bytes + ((variant.buffers or 1) - 1) * buffer_bytes
+  local shared_bytes = pass.shared_bytes - padded_bytes + buffer_bytes
   local by_registers = SM_REGISTERS // (block * PRODUCER_REGISTERS[variant.layers])
   local by_memory = job.target.max_shared_bytes // shared_bytes
   return {
@@ -100,13 +120,35 @@ local function joint_entry(job, variant, pass_name)
   }
 end
 
+---@param variant Variant
+---@return boolean
+local function is_joint(variant)
+  return variant.strategy == "fused" or variant.strategy == "specialised"
+end
+
+---@param job Job
+---@param variant Variant
+---@return Entry[]
+local function joint_entries(job, variant)
+  if not is_joint(variant) then
+    return {}
+  end
+  local all = { joint_entry(job, variant, "pass_any") }
+  local suffix = passes.has_short_twiddles(job) and "_short" or ""
+  for _, name in ipairs(variant.unroll == "yes" and { "pass_4", "pass_8" } or {}) do
+    all[#all + 1] = joint_entry(job, variant, name .. suffix)
+  end
+  return all
+end
+
 ---@param job Job
 ---@param variant Variant
 ---@return string?
 local function forbid(job, variant)
-  local entry = joint_entry(job, variant, "pass_any")
-  if entry and (entry.block > MAX_BLOCK or entry.min_blocks == 0) then
-    return "these warps and buffers do not fit on an SM"
+  for _, entry in ipairs(joint_entries(job, variant)) do
+    if entry.block > MAX_BLOCK or entry.min_blocks == 0 then
+      return "these warps and buffers do not fit on an SM"
+    end
   end
   return nil
 end
@@ -124,6 +166,8 @@ local function constants(job, variant)
   all.PRODUCERS = passes.threads(variant)
   all.CONSUMERS = all.SPECIALISED and consumer_threads(variant) or all.PRODUCERS
   all.BUFFERS = variant.buffers or 1
+  all.BULK_COPIES = variant.copy == "bulk"
+  all.COPIER_BYTES = COPIER_BYTES
   return all
 end
 
@@ -132,13 +176,8 @@ end
 ---@return Entry[]
 local function entries(job, variant)
   local all = passes.entries(job, variant)
-  local hashing = tree.entries(LEAF_BLOCK)
-  table.move(hashing, 1, #hashing, #all + 1, all)
-  all[#all + 1] = joint_entry(job, variant, "pass_any")
-  if variant.unroll == "yes" then
-    local suffix = passes.constants(job, variant).SHORT_TWIDDLES and "_short" or ""
-    all[#all + 1] = joint_entry(job, variant, "pass_4" .. suffix)
-    all[#all + 1] = joint_entry(job, variant, "pass_8" .. suffix)
+  for _, more in ipairs({ tree.entries(LEAF_BLOCK), joint_entries(job, variant) }) do
+    table.move(more, 1, #more, #all + 1, all)
   end
   return all
 end
@@ -151,7 +190,7 @@ local function work(job, variant)
   local leaf_bytes = job.shape.lanes * job.field.bytes
   local encoding = passes.work(job, variant)
   local hashing = tree.work(job, variant, positions, leaf_bytes)
-  local bytes_saved = joint_entry(job, variant, "pass_any") and positions * leaf_bytes or 0
+  local bytes_saved = is_joint(variant) and positions * leaf_bytes or 0
   return {
     calls = encoding.calls,
     bytes = encoding.bytes + hashing.bytes - bytes_saved,
@@ -178,7 +217,7 @@ end
 ---@type Template
 return {
   kernel = "templates/commit/commit.cu",
-  axes = { STRATEGY_AXES, tree.offload, tree.levels, encoder_axes() },
+  axes = { STRATEGY_AXES, tree.offload, tree.levels, encoder_axes(), COPY_AXIS },
   forbid = forbid,
   constants = constants,
   entries = entries,

@@ -64,7 +64,14 @@ DEVICE Hash compress(Hash chain, Block block, u32 chunk, u32 length, u32 flags,
   return chain;
 }
 
-/* Takes in the block at `offset` in a leaf, which is filled up with zeros. */
+/* A word of a leaf's partial block, with zeros for the leaf's own bytes. */
+DEVICE u32 leaf_padding(u32 word, const Hashing *hashing) {
+  (void)word;
+  (void)hashing;
+  return 0;
+}
+
+/* Takes in the block at `offset` in a leaf. A partial one comes with its padding. */
 DEVICE Hash leaf_absorb(Hash state, Block block, u32 offset, const Hashing *hashing) {
   u32 left = hashing->leaf_bytes - offset;
   bool is_last = left <= MESSAGE_BLOCK_BYTES;

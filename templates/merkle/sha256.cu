@@ -87,14 +87,14 @@ DEVICE Hash big_endian(Hash state) {
   return state;
 }
 
-/* Takes in the block at `offset` in a leaf, which is filled up with zeros. */
+/* A word of a leaf's partial block, with zeros for the leaf's own bytes. */
+DEVICE u32 leaf_padding(u32 word, const Hashing *hashing) {
+  return hashing->sha256.leaf_padding[word];
+}
+
+/* Takes in the block at `offset` in a leaf. A partial one comes with its padding. */
 DEVICE Hash leaf_absorb(Hash state, Block block, u32 offset, const Hashing *hashing) {
-  if (hashing->leaf_bytes - offset < MESSAGE_BLOCK_BYTES) {
-    UNROLL
-    for (u32 i = 0; i < 16; i++) {
-      block.word[i] = add_apart(block.word[i], hashing->sha256.leaf_padding[i], hashing);
-    }
-  }
+  (void)offset;
   return compress(state, block, hashing);
 }
 
@@ -112,6 +112,12 @@ DEVICE Hash hash_leaf(const u8 *leaf, bool aligned, const Hashing *hashing) {
   NO_UNROLL
   for (u32 offset = 0; offset < hashing->leaf_bytes; offset += MESSAGE_BLOCK_BYTES) {
     Block block = load_block(leaf + offset, hashing->leaf_bytes - offset, aligned);
+    if (hashing->leaf_bytes - offset < MESSAGE_BLOCK_BYTES) {
+      UNROLL
+      for (u32 i = 0; i < 16; i++) {
+        block.word[i] = add_apart(block.word[i], leaf_padding(i, hashing), hashing);
+      }
+    }
     state = leaf_absorb(state, block, offset, hashing);
   }
   return leaf_digest(state, hashing);

@@ -29,3 +29,12 @@ DEVICE Round unrolled_round(const Pass *pass, u32 form, u32 index) {
   }
   return round;
 }
+
+DEVICE Round last_round(const Pass *pass, u32 form) {
+  return form < FORM_COLUMN_BIT ? pass->rounds[pass->round_count - 1]
+                                : unrolled_round(pass, form, unrolled_round_count(form) - 1);
+}
+
+DEVICE u32 tile_column_bits(const Pass *pass, u32 form) {
+  return form < FORM_COLUMN_BIT ? pass->column_bits : form / FORM_COLUMN_BIT;
+}

@@ -1,10 +1,5 @@
 /* The layers of one round, on the elements that a thread holds. */
-#include "templates/ntt/transfers.cu"
-
-enum {
-  /* The slot of a tile's `parts` at which the lanes' start, after TILE_BITS for each warp. */
-  LANE_PARTS = (1 << THREAD_BITS) / WARP * TILE_BITS
-};
+#include "templates/ntt/parts.cu"
 
 /* PRODUCT is DEVICE_NO_INLINE for long products: copies of those would take many seconds to
  * compile, and overflow the instruction cache. */
@@ -42,11 +37,6 @@ DEVICE void butterfly(Element *u, Element *v, Twiddle twiddle, LayerKind kind) {
  * and the higher bits' come first. */
 DEVICE u32 step_offset(u32 bit) {
   return (WINDOW_BITS - 1 - bit) * (WINDOW_BITS - 2 - bit) / 2;
-}
-
-/* A slot for each layer, holding the sum of the band's part and the warp's. */
-DEVICE Slot *warp_parts(const Tile *tile) {
-  return tile->parts + tile->thread / WARP * TILE_BITS;
 }
 
 /* The twiddle of the thread's first block in a layer. */

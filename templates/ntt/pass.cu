@@ -18,6 +18,7 @@ DEVICE Tile tile_at(const Pass *pass, u32 index) {
   tile.thread = thread_index();
   tile.elements = memory->elements;
   tile.parts = memory->parts;
+  tile.swizzled = false;
   return tile;
 }
 
@@ -30,13 +31,32 @@ DEVICE void prefetch_ahead(const Pass *pass, u32 index) {
   }
 }
 
+/* Brings in the twiddles' parts and the elements. Returns whether those are in shared memory rather
+ * than in `held`. The parts go first: later, even a hit in L1 would wait behind whole tiles. */
+DEVICE bool load_tile(const Pass *pass, const Tile *tile, Element *held, u32 form) {
+  Parts parts = read_parts(pass, tile, form);
+  if (ASYNC_LOADS) {
+    copy_global(pass, tile);
+  } else {
+    read_global(pass, tile, held);
+  }
+  write_parts(pass, tile, &parts, form);
+  if (!ASYNC_LOADS && is_reversed(&pass->from)) {
+    write_reversed(pass, tile, held);
+  }
+  ASYNC_WAIT(0);
+  TILE_BARRIER();
+  return ASYNC_LOADS || is_reversed(&pass->from);
+}
+
 DEVICE void run_pass(const Pass *pass, u32 form) {
   u32 index = pass->first_tile + block_index();
   Tile tile = tile_at(pass, index);
   Element held[HELD];
   start_pass(pass, &tile);
   prefetch_ahead(pass, index);
-  transform_tile(pass, &tile, held, form);
+  bool staged = load_tile(pass, &tile, held, form);
+  transform_tile(pass, &tile, held, staged, form);
   write_global(pass, &tile, held);
 }
 

@@ -79,7 +79,7 @@ end
 --- The Gao-Mateer basis of the binius64 preset has none.
 ---@param job Job
 ---@return boolean
-local function has_short_twiddles(job)
+function passes.has_short_twiddles(job)
   return job.field.words == 2 and not job.field.tower and job.problem.preset ~= "binius64"
 end
 
@@ -133,7 +133,7 @@ local own_axes = {
     name = "short",
     about = "whether the last layers' short twiddles are multiplied with fewer instructions",
     values = function(job)
-      return has_short_twiddles(job) and { "yes", "no" } or {}
+      return passes.has_short_twiddles(job) and { "yes", "no" } or {}
     end,
     default = "yes",
     plain = "no",
@@ -202,7 +202,7 @@ function passes.constants(job, variant)
     WINDOW_BITS = variant.layers,
     INVERSE = job.problem.direction == "inverse",
     REVERSAL = job.problem.preset == "binius64",
-    SHORT_TWIDDLES = has_short_twiddles(job),
+    SHORT_TWIDDLES = passes.has_short_twiddles(job),
     ASYNC_LOADS = variant.load == "async",
     TABULATE_BLOCK = TABULATE_BLOCK,
   }
@@ -230,7 +230,7 @@ function passes.entries(job, variant)
   }
   for _, name in ipairs(variant.unroll == "yes" and { "pass_4", "pass_8" } or {}) do
     entries[#entries + 1] = pass(name)
-    entries[#entries + 1] = has_short_twiddles(job) and pass(name .. "_short") or nil
+    entries[#entries + 1] = passes.has_short_twiddles(job) and pass(name .. "_short") or nil
   end
   return entries
 end

@@ -18,56 +18,6 @@ DEVICE void exchange(const Tile *tile, const Round *round, u32 next_window, cons
   }
 }
 
-/* Starts to copy the lanes' twiddle parts, which all tiles share. A block calls it once, first. */
-DEVICE void start_pass(const Pass *pass, const Tile *tile) {
-  u32 pieces = pass->lane_part_count * SLOT_PIECES;
-  NO_UNROLL
-  for (u32 i = tile->thread; i < pieces; i += 1 << THREAD_BITS) {
-    async_copy16((Bytes16 *)(tile->parts + LANE_PARTS) + i, (const Bytes16 *)pass->table + i);
-  }
-  async_commit();
-}
-
-/* Brings in the twiddles' parts and the elements. Returns whether those are in shared memory rather
- * than in `held`. The parts go first: later, even a hit in L1 would wait behind whole tiles. */
-DEVICE bool load_tile(const Pass *pass, const Tile *tile, Element *held, u32 form) {
-  u32 most_pieces = (TILE_BITS - form / FORM_COLUMN_BIT) * SLOT_PIECES;
-  u32 pieces = pass->layer_count * SLOT_PIECES;
-  const Bytes16 *band = (const Bytes16 *)pass->band_parts + (u64)tile->band * pieces;
-  const Bytes16 *warp = (const Bytes16 *)pass->warp_parts + tile->thread / WARP * pieces;
-  Bytes16 parts[2][2];
-  UNROLL
-  for (u32 i = 0; i * WARP < most_pieces; i++) {
-    u32 piece = i * WARP + tile->thread % WARP;
-    parts[i][0] = band[piece < pieces ? piece : 0];
-    parts[i][1] = warp[piece < pieces ? piece : 0];
-  }
-  if (ASYNC_LOADS) {
-    copy_global(pass, tile);
-  } else {
-    read_global(pass, tile, held);
-  }
-  warp_barrier();
-  UNROLL
-  for (u32 i = 0; i * WARP < most_pieces; i++) {
-    u32 piece = i * WARP + tile->thread % WARP;
-    Bytes16 sum = {parts[i][0].low ^ parts[i][1].low, parts[i][0].high ^ parts[i][1].high};
-    if (piece < pieces) {
-      ((Bytes16 *)warp_parts(tile))[piece] = sum;
-    }
-  }
-  if (!ASYNC_LOADS && is_reversed(&pass->from)) {
-    TILE_BARRIER();
-    UNROLL
-    for (u32 i = 0; i < HELD; i++) {
-      *staged_element(&pass->from, tile, i) = held[i];
-    }
-  }
-  ASYNC_WAIT(0);
-  TILE_BARRIER();
-  return ASYNC_LOADS || is_reversed(&pass->from);
-}
-
 /* Does a round's layers, on elements that the thread holds or else reads first. */
 DEVICE void run_round(const Pass *pass, const Round *round, const Tile *tile, bool from_shared,
                       Element *held, u32 form) {
@@ -84,11 +34,11 @@ DEVICE void run_round(const Pass *pass, const Round *round, const Tile *tile, bo
   }
 }
 
-/* Transforms a tile and leaves the thread's results in `held`, for write_global, or for
- * write_shared with the last round. `form` is a constant. Without ASYNC_LOADS, a barrier comes
- * before the first write to the tile's elements. */
-DEVICE void transform_tile(const Pass *pass, const Tile *tile, Element *held, u32 form) {
-  bool staged = load_tile(pass, tile, held, form);
+/* Transforms a tile, from shared memory if it is `staged` and else from `held`. The thread's
+ * results stay in `held`, for write_global, or for write_shared with the last round. `form` is a
+ * constant. */
+DEVICE void transform_tile(const Pass *pass, const Tile *tile, Element *held, bool staged,
+                           u32 form) {
   if (form >= FORM_COLUMN_BIT) {
     UNROLL
     for (u32 index = 0; index < unrolled_round_count(form); index++) {

@@ -18,10 +18,24 @@ typedef struct {
   u32 thread;
   Element *elements; /* TILE_SLOTS of them, in shared memory */
   Slot *parts;       /* PART_SLOTS of them, likewise; the same for every tile */
+  bool swizzled; /* the elements lie as the bulk copy engine puts rows of eight, and are not padded
+                  */
 } Tile;
 
 DEVICE u32 tile_slot(u32 index) {
   return PADDED_INDEX(index, TILE_BITS, WINDOW_BITS);
+}
+
+/* The element whose index is first + offset, where the two have no bit in common. Both layouts are
+ * linear in the bits, so a constant offset costs an XOR at most. */
+DEVICE Element *tile_element(const Tile *tile, u32 first, u32 offset) {
+  if (!tile->swizzled) {
+    return tile->elements + tile_slot(first) + tile_slot(offset);
+  }
+  /* The XOR comes last, or the compiler would keep its eight results from tile to tile. */
+  u8 *memory = (u8 *)shared_memory();
+  u32 bytes = (u32)((u8 *)(tile->elements + (first ^ first / 8 % 8)) - memory);
+  return (Element *)(memory + (bytes ^ (offset ^ offset / 8) % 8 * ELEMENT_BYTES)) + offset / 8 * 8;
 }
 
 /* The index of a thread's first element: its number, with zeros inserted for the window's bits. */
@@ -31,6 +45,9 @@ DEVICE u32 first_index(u32 thread, u32 window) {
 }
 
 DEVICE Element *shared_element(const Tile *tile, const Round *round, u32 thread, u32 element) {
+  if (tile->swizzled) {
+    return tile_element(tile, first_index(thread, round->window), element << round->window);
+  }
   u32 offset = 0;
   UNROLL
   for (u32 bit = 0; bit < WINDOW_BITS; bit++) {
@@ -118,13 +135,25 @@ DEVICE void read_global(const Pass *pass, const Tile *tile, Element *held) {
   }
 }
 
+/* Stages what read_global gave from a reversed array. */
+DEVICE void write_reversed(const Pass *pass, const Tile *tile, const Element *held) {
+  UNROLL
+  for (u32 i = 0; i < HELD; i++) {
+    *staged_element(&pass->from, tile, i) = held[i];
+  }
+}
+
+/* Whether the columns that a thread holds in the last round are past the matrix's edge. */
+DEVICE bool is_past_edge(const Pass *pass, const Tile *tile) {
+  return matrix_column(pass, tile, first_index(tile->thread, pass->to.window)) >= pass->columns;
+}
+
 DEVICE void write_global(const Pass *pass, const Tile *tile, const Element *held) {
   const Layout *to = &pass->to;
-  u32 index = first_index(tile->thread, to->window);
-  if (matrix_column(pass, tile, index) >= pass->columns) {
+  if (is_past_edge(pass, tile)) {
     return;
   }
-  u8 *first = global_element(pass, to, tile, index);
+  u8 *first = global_element(pass, to, tile, first_index(tile->thread, to->window));
   UNROLL
   for (u32 i = 0; i < HELD; i++) {
     store_once((Element *)(first + global_offset(to, i)), held[i]);

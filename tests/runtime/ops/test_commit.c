@@ -1,4 +1,4 @@
-/* NVRTC takes seconds over each variant of commit, so its tests are in three programs that can run
+/* NVRTC takes seconds over each variant of commit, so its tests are in four programs that can run
  * side by side, each with five variants at most. */
 #include "tests/support/plans.h"
 

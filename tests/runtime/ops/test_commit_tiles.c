@@ -3,7 +3,8 @@
 #include "runtime/verify.h"
 #include "tests/support/plans.h"
 
-static const char UNROLLED[] = "strategy=specialised,tile=1024,consumers=4,buffers=2,unroll=yes";
+static const char UNROLLED[] =
+    "strategy=specialised,tile=1024,consumers=4,buffers=2,unroll=yes,copy=threads";
 
 static gft_plan *flock_plan(uint64_t lanes, uint64_t positions, const char *variant) {
   return test_plan("commit", (gft_plan_options){.preset = "flock",
@@ -41,6 +42,22 @@ static void unrolled_passes_hash_tiles_of_both_widths(void **state) {
   }
 }
 
+/* The leaves' padding takes the place of the lanes that a tile lacks. */
+static void sha256_pads_a_leaf_that_ends_inside_a_block(void **state) {
+  (void)state;
+  gft_plan_options options = {.preset = "flock",
+                              .suite = "flock-sha256",
+                              .log_inv_rate = 2,
+                              .variant = "strategy=fused,tile=1024,unroll=no"};
+  for (options.lanes = 3; options.lanes <= 13; options.lanes++) {
+    options.size = 256 * options.lanes;
+    gft_plan *plan = test_plan("commit", options);
+    assert_non_null(((const Committer *)plan->state)->joint);
+    ASSERT_OK(verify_plan(plan, 1, &test_error));
+    gft_plan_free(plan);
+  }
+}
+
 static void unrolled_passes_serve_binius64_too(void **state) {
   (void)state;
   gft_plan_options options = {
@@ -52,6 +69,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(buffers_pass_safely_between_the_warps),
       cmocka_unit_test(unrolled_passes_hash_tiles_of_both_widths),
+      cmocka_unit_test(sha256_pads_a_leaf_that_ends_inside_a_block),
       cmocka_unit_test(unrolled_passes_serve_binius64_too),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
