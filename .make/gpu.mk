@@ -10,12 +10,15 @@ $(BUILD)/examples/%: examples/%.cu $(BUILD)/libgftune.a
 	@mkdir -p $(@D)
 	$(NVCC) -Iruntime/include $^ $(LIBRARIES) -o $@
 
-# OPERATION=ntt narrows it.
-sanitize-gpu: $(BUILD)/tests/templates/test_families
-	@for tool in memcheck racecheck; do \
+# OPERATION=ntt narrows it. Only commit's own tests are large enough to give a block several bands.
+SANITIZED := templates/test_families \
+  $(if $(filter-out commit,$(OPERATION)),,runtime/ops/test_commit_tiles runtime/ops/test_commit_bulk)
+
+sanitize-gpu: $(addprefix $(BUILD)/tests/,$(SANITIZED))
+	@for tool in memcheck racecheck; do for program in $^; do \
 	  GFTUNE_TEST_DEVICE=$${GFTUNE_TEST_DEVICE:-cuda:0} $(COMPUTE_SANITIZER) --tool $$tool \
-	    --error-exitcode 1 $< $(OPERATION) || exit; \
-	done
+	    --error-exitcode 1 $$program $(OPERATION) || exit; \
+	done; done
 
 # Stripped, with Lua and SQLite inside and beside them cmocka and the files that tests read.
 pack-tests:

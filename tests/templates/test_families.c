@@ -1,6 +1,7 @@
 /* Every kernel family at small, awkward shapes: what `make sanitize-gpu` runs.
  * Usage: test_families [OPERATION] */
-#include "tests/support/workloads.h"
+#include "runtime/operation.h"
+#include "tests/support/plans.h"
 
 /* Variants whose use of shared memory and barriers the defaults may not reach. */
 static const struct {
@@ -18,18 +19,26 @@ static const struct {
 
 static const char *only;
 
-static void assert_right(const Operation *operation, const char *pins) {
+static void assert_right(const Operation *operation, size_t case_index, const char *pins) {
   if (only != NULL && strcmp(only, operation->name) != 0) {
     return;
   }
-  print_message("%s %s\n", operation->name, pins != NULL ? pins : "");
-  assert_variant_right(operation->name, test_small_options(operation), pins);
+  print_message("%s, case %zu %s\n", operation->name, case_index, pins != NULL ? pins : "");
+  const Case *chosen = &operation->cases[case_index];
+  gft_plan_options options = chosen->options;
+  options.size = chosen->host_size != 0 ? chosen->host_size : operation->cases[0].host_size;
+  options.batch = chosen->host_batch;
+  assert_variant_right(operation->name, options, pins);
 }
 
+/* The later cases have other kernels: hashes, presets, orders and degrees. On `host`, each
+ * operation's own tests reach those. */
 static void the_default_variant_of_each_operation(void **state) {
   (void)state;
   for (size_t i = 0; operation_at(i) != NULL; i++) {
-    assert_right(operation_at(i), NULL);
+    for (size_t k = 0; k < (test_on_gpu() ? operation_at(i)->case_count : 1); k++) {
+      assert_right(operation_at(i), k, NULL);
+    }
   }
 }
 
@@ -38,7 +47,7 @@ static void the_other_kinds_of_kernel(void **state) {
   for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
     const Operation *operation = NULL;
     ASSERT_OK(operation_find(&operation, VARIANTS[i].operation, &test_error));
-    assert_right(operation, VARIANTS[i].pins);
+    assert_right(operation, 0, VARIANTS[i].pins);
   }
 }
 
