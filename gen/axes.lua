@@ -104,6 +104,28 @@ function axes.values_with(axis, job, chosen, wanted)
   return table.move(extra, 1, #extra, #offered + 1, table.move(offered, 1, #offered, 1, {}))
 end
 
+--- Names of axes.
+---@alias Causes table<string, true>
+
+--- Adds to `causes` the earlier axes that an axis looks at to give those values. A search that
+--- finds nothing in them need not try other values of the rest.
+---@param causes Causes
+---@param axis Axis
+---@param job Job
+---@param chosen Variant
+---@param wanted table<AxisValue, true>?
+---@return Causes
+function axes.add_causes(causes, axis, job, chosen, wanted)
+  local watched = setmetatable({}, {
+    __index = function(_, name)
+      causes[name] = true
+      return chosen[name]
+    end,
+  })
+  axes.values_with(axis, job, watched, wanted)
+  return causes
+end
+
 ---@param axis Axis
 ---@param job Job
 ---@param chosen Variant

@@ -10,9 +10,6 @@ local settings = require("gen.settings")
 
 local pins = {}
 
---- How many partial variants to visit in search of an axis's values.
-local VISIT_LIMIT = 50000
-
 --- Calls `found` with each value that the target-th axis offers in a variant that keeps `kept`,
 --- until it returns true.
 ---@param job Job
@@ -20,29 +17,34 @@ local VISIT_LIMIT = 50000
 ---@param kept Pins
 ---@param found fun(value: AxisValue): boolean?
 local function each_offered(job, target, kept, found)
-  local list, chosen, visits = axes.of(job.template), {}, 0
+  local list, chosen, causes = axes.of(job.template), {}, {}
   ---@param index integer
   ---@return boolean? stop
   local function visit(index)
     local axis = list[index]
-    local values = axes.values_with(axis, job, chosen, kept[axis.name])
-    visits = visits + 1
-    if #values == 0 and index < target then
-      return visit(index + 1)
+    local wanted = kept[axis.name]
+    local values = axes.values_with(axis, job, chosen, wanted)
+    if #values == 0 and index < target and visit(index + 1) then
+      return true
     end
     for _, value in ipairs(values) do
       if index == target then
         if found(value) then
           return true
         end
-      elseif not kept[axis.name] or kept[axis.name][value] then
+      elseif not wanted or wanted[value] then
         chosen[axis.name] = value
-        if visit(index + 1) or visits > VISIT_LIMIT then
+        if visit(index + 1) then
           return true
+        elseif not causes[axis.name] then
+          break
         end
       end
     end
     chosen[axis.name] = nil
+    if index == target or wanted or causes[axis.name] then
+      axes.add_causes(causes, axis, job, chosen, wanted)
+    end
   end
   visit(type(list[target].values) == "function" and 1 or target)
 end

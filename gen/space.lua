@@ -28,6 +28,7 @@ local EVERY = {}
 ---@field chosen Variant
 ---@field found Variant[]
 ---@field dead_ends integer
+---@field causes Causes the axes that have had a part in leaving a later axis without a value
 ---@field conflict string? the first reason why a choice made no sense
 ---@field obstacle string? the first reason why the target could not run one
 
@@ -113,16 +114,20 @@ end
 --- value that leads to a variant.
 ---@param walk Walk
 ---@param index integer
+---@return boolean? arrived whether any choice led as far as a whole variant, allowed or not
 local function descend(walk, index)
   local axis = walk.axes[index]
   if not axis then
     arrive(walk)
-    return
+    return true
   end
   local offered, pinned = axes.values(axis, walk.job, walk.chosen), walk.pins[axis.name]
   if #offered == 0 and not pinned then
-    descend(walk, index + 1)
-    return
+    local arrived = descend(walk, index + 1)
+    if not arrived and walk.causes[axis.name] then
+      axes.add_causes(walk.causes, axis, walk.job, walk.chosen)
+    end
+    return arrived
   end
   local preferred = walk.prefer(axis, walk.chosen)
   if axis.accepts and (pinned or preferred and preferred ~= EVERY) then
@@ -133,17 +138,22 @@ local function descend(walk, index)
     sort_by_nearness(values, preferred --[[@as AxisValue?]])
   end
   walk.dead_ends = walk.dead_ends + (#values == 0 and 1 or 0)
-  local before = #walk.found
+  local before, arrived = #walk.found, false
   for _, value in ipairs(values) do
     walk.chosen[axis.name] = value
-    descend(walk, index + 1)
+    arrived = descend(walk, index + 1) or arrived
+    local futile = not arrived and not walk.causes[axis.name]
     local satisfied = preferred ~= EVERY and #walk.found > before
     local hopeless = #walk.found == 0 and walk.dead_ends > DEAD_END_LIMIT
-    if satisfied or hopeless or #walk.found > walk.limit then
+    if futile or satisfied or hopeless or #walk.found > walk.limit then
       break
     end
   end
   walk.chosen[axis.name] = nil
+  if not arrived and (#values == 0 or walk.causes[axis.name]) then
+    axes.add_causes(walk.causes, axis, walk.job, walk.chosen, pinned)
+  end
+  return arrived
 end
 
 --- The variants that a preference leads to. Having none is an error, which gives a reason.
@@ -163,6 +173,7 @@ local function collect(job, pins, prefer, limit)
     chosen = {},
     found = {},
     dead_ends = 0,
+    causes = {},
   }
   descend(walk, 1)
   if #walk.found == 0 and walk.obstacle then

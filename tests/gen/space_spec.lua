@@ -100,6 +100,30 @@ describe("pins", function()
     assert_refused("argument", "'%s'", "%s")
   end)
 
+  it("find a value that needs a late choice of the first of many axes", function()
+    local many = {}
+    for index = 1, 20 do
+      many[index] = { name = "a" .. index, values = { 1, 2, 3 } }
+    end
+    many[10].values = function(_, chosen)
+      return chosen.a1 == 3 and { 7 } or { 1, 2 }
+    end
+    many[21] = {
+      name = "last",
+      values = function(_, chosen)
+        return chosen.a10 == 7 and chosen.a15 == 2 and { "on" } or {}
+      end,
+    }
+    local wide = job_with(nil)
+    wide.template = setmetatable({ axes = many }, { __index = template })
+    many[22] = template.axes[2]
+    for _, axis in ipairs(many) do
+      axis.default = axis.default or 1
+    end
+    assert.matches("^a1=3,.*,a10=7,.*,a15=2,.*,last=on", complete("last=on", nil, wide))
+    assert_refused("argument", "no value 'off' here: choose from on", "last=off", nil, wide)
+  end)
+
   it("that conflict are refused with the reason", function()
     assert_refused("argument", "depth does not apply", "method=slow,depth=1")
     assert_refused("argument", "depth 1 cannot halve", "depth=1,tile=2")
