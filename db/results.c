@@ -13,7 +13,7 @@ static const char *const OUTCOME_NAMES[] = {"ok", "unbuilt", "wrong", "fault", "
  * memory, is not held against it at another. */
 #define STANDING                                                                                   \
   "CASE WHEN r.outcome != 'ok' THEN 3 "                                                            \
-  "WHEN EXISTS (SELECT 1 FROM results n WHERE n.subject = r.subject AND n.variant = r.variant "    \
+  "WHEN EXISTS (SELECT 1 FROM results n WHERE n.subject = r.subject AND " N_SPEAKS_FOR_R           \
   "  AND n.shape = r.shape AND n.saved_at > r.saved_at) THEN 1 "                                   \
   "WHEN EXISTS (SELECT 1 FROM results n WHERE n.subject = r.subject AND n.variant = r.variant "    \
   "  AND n.shape != r.shape AND n.outcome NOT IN ('ok', 'unbuilt') "                               \

@@ -97,8 +97,7 @@ static void call_lookup(sqlite3_context *call, int count, sqlite3_value **argume
 #define DELETE_BEFORE_FINAL                                                                        \
   "DELETE FROM results AS r WHERE subject = ?1 AND shape = ?2 AND final_at < ?3 "
 
-#define SAME_VARIANT                                                                               \
-  "EXISTS (SELECT 1 FROM results n WHERE n.subject = ?1 AND n.variant = r.variant "
+#define ANOTHER_ROW "EXISTS (SELECT 1 FROM results n WHERE n.subject = ?1 AND "
 
 /* A stale row stays while it holds down another of its variant: one that it supersedes, or one that
  * its failure may discredit. */
@@ -107,13 +106,14 @@ static uint64_t prune_case(Store *store, int64_t subject, const char *shape, int
   sql_winner(store, subject, shape, &winner);
   const SqlValue *values = SQL_VALUES(SQL_INTEGER(subject), SQL_TEXT(shape), SQL_INTEGER(final_at),
                                       SQL_TEXT(winner.variant));
-  uint64_t superseded = sql_run(store,
-                                DELETE_BEFORE_FINAL "AND outcome = 'ok' AND " SAME_VARIANT
-                                                    "AND n.shape = ?2 AND n.saved_at > r.saved_at)",
-                                SQL_VALUES(values[0], values[1], values[2]));
+  uint64_t superseded =
+      sql_run(store,
+              DELETE_BEFORE_FINAL "AND outcome = 'ok' AND " ANOTHER_ROW N_SPEAKS_FOR_R
+                                  "AND n.shape = ?2 AND n.saved_at > r.saved_at)",
+              SQL_VALUES(values[0], values[1], values[2]));
   return superseded + sql_run(store,
                               DELETE_BEFORE_FINAL "AND variant != ?4 AND " OTHER_RECIPE
-                                                  "AND NOT " SAME_VARIANT
+                                                  "AND NOT " ANOTHER_ROW R_SPEAKS_FOR_N
                                                   "AND n.outcome = 'ok' AND (r.outcome != 'ok' OR "
                                                   "(n.shape = ?2 AND n.saved_at < r.saved_at)))",
                               values);

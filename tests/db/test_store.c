@@ -139,6 +139,15 @@ static void a_new_source_takes_the_place_of_the_old(void **state) {
   free(results.items);
 }
 
+static void a_name_with_a_new_axis_takes_the_place_of_the_old(void **state) {
+  test_save(*state, test_finalist("v=1", 1, 10, false));
+  test_save(*state, test_finalist("v=2", 2, 10, false));
+  test_save(*state, test_result("v=16", 9));
+  assert_winner(*state, SHAPE, "v=1");
+  test_save(*state, test_result("v=1,new=a", 5));
+  assert_winner(*state, SHAPE, "v=2");
+}
+
 static void a_failure_at_any_shape_unseats_a_winner(void **state) {
   test_save(*state, test_finalist("v=a", 1, 10, false));
   test_save(*state, test_finalist("v=b", 2, 10, false));
@@ -223,6 +232,7 @@ int main(void) {
       STORE_TEST(a_pinned_search_wins_only_by_being_faster),
       STORE_TEST(pins_find_what_their_own_search_found),
       STORE_TEST(a_new_source_takes_the_place_of_the_old),
+      STORE_TEST(a_name_with_a_new_axis_takes_the_place_of_the_old),
       STORE_TEST(a_failure_at_any_shape_unseats_a_winner),
       STORE_TEST(a_baseline_does_not_inherit_the_final),
       STORE_TEST(the_nearest_shape_with_a_winner_serves),

@@ -146,12 +146,26 @@ static void pruning_changes_no_winner(void **state) {
   store_close(store);
 }
 
+static void pruning_does_not_revive_a_shorter_name(void **state) {
+  (void)state;
+  Store *store = test_store(test_path("renamed.db"), STORE_WRITE);
+  test_save(store, test_finalist("v=b", 1, 10, false));
+  test_save(store, test_finalist("v=a", 2, 10, false));
+  test_save(store, test_result("v=b,new=1", 9));
+  test_save(store, test_result("v=c", 3));
+  test_save(store, test_result("v=c,new=1", 9));
+  assert_tally(prune(store, same_recipe, false), 1, 0, 0);
+  assert_tally(prune(store, new_recipe, false), 1, 0, 0);
+  store_close(store);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(merging_twice_changes_nothing),
       cmocka_unit_test(the_order_of_merges_does_not_matter),
       cmocka_unit_test(a_merge_mends_damaged_code_and_never_spreads_it),
       cmocka_unit_test(pruning_changes_no_winner),
+      cmocka_unit_test(pruning_does_not_revive_a_shorter_name),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
