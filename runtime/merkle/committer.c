@@ -22,16 +22,19 @@ static const Stage *last_stage(const Committer *committer) {
   return &schedule->stages[schedule->count - 1];
 }
 
+static bool has_chunk_tree(const Committer *committer) {
+  return strstr(committer->hasher.suite->name, "blake3") != NULL &&
+         committer->hasher.hashing.leaf_bytes > BLAKE3_CHUNK_BYTES;
+}
+
 /* A tile's rows must be distinct leaves and hold whole message blocks, and one chaining value must
  * be all the state that a leaf has. */
 static bool can_hash_tiles(const gft_plan *plan) {
   const Committer *committer = plan->state;
   unsigned column_bits = last_stage(committer)->pass.column_bits;
   uint64_t rows = (uint64_t)1 << (committer->passes.schedule.tiling.tile_bits - column_bits);
-  bool has_chunk_tree = strstr(committer->hasher.suite->name, "blake3") != NULL &&
-                        committer->hasher.hashing.leaf_bytes > BLAKE3_CHUNK_BYTES;
   return column_bits >= LOG_BLOCK_ELEMENTS && rows <= committer_leaf_count(plan->request) &&
-         !has_chunk_tree;
+         !has_chunk_tree(committer);
 }
 
 /* The bulk copy engine takes a matrix in natural order, and numbers its rows in 31 bits. */
@@ -91,25 +94,28 @@ static gft_status prepare_slices(gft_plan *plan, gft_error *error) {
   return device_event_create(plan->device, &side->event, error);
 }
 
-/* Bulk copies need a last pass with a layer for each row bit of their tile. That is worth asking
- * for once it leaves most SMs a band. */
+/* Bulk copies need a last pass with a layer for each row bit of their tile. It gets those if that
+ * makes it suit them, and leaves most SMs a band. */
 static Tiling choose_tiling(const gft_plan *plan) {
-  Tiling tiling = tiling_from_variant(plan->variant);
-  unsigned row_bits = tiling.tile_bits - LOG_BOX_ELEMENTS;
-  uint64_t bands = committer_leaf_count(plan->request) >> row_bits;
-  if (settings_is(plan->variant, "copy", "bulk") &&
-      committer_leaf_bytes(plan->request) > BOX_ROW_BYTES / 2 &&
-      2 * bands > (uint64_t)device_info(plan->device)->model.sm_count) {
-    tiling.last_layers = row_bits;
+  Tiling usual = tiling_from_variant(plan->variant);
+  Tiling wanted = usual;
+  wanted.last_layers = usual.tile_bits - LOG_BOX_ELEMENTS;
+  Schedule schedule;
+  if (!settings_is(plan->variant, "copy", "bulk") || has_chunk_tree(plan->state) ||
+      schedule_make(&schedule, plan->request, wanted, NULL) != GFT_OK) {
+    return usual;
   }
-  return tiling;
+  const Stage *last = &schedule.stages[schedule.count - 1];
+  bool suits = last->pass.column_bits == LOG_BOX_ELEMENTS && suits_bulk_copies(&last->pass);
+  bool fills = 2 * last->bands > (uint64_t)device_info(plan->device)->model.sm_count;
+  return suits && fills ? wanted : usual;
 }
 
 gft_status committer_prepare(gft_plan *plan, gft_error *error) {
   TRY(plan_allocate_state(plan, sizeof(Committer), error));
   Committer *committer = plan->state;
-  TRY(passes_set_up(&committer->passes, plan, choose_tiling(plan), error));
   TRY(hasher_prepare(&committer->hasher, plan, committer_leaf_bytes(plan->request), error));
+  TRY(passes_set_up(&committer->passes, plan, choose_tiling(plan), error));
   bool specialised = settings_is(plan->variant, "strategy", "specialised");
   if (specialised || settings_is(plan->variant, "strategy", "fused")) {
     return can_hash_tiles(plan) ? prepare_joint(plan, specialised, error) : GFT_OK;

@@ -61,13 +61,12 @@ static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *op
   } SHAPES[] = {
       {11, 9, 18}, /* more steps than buffers, and a partial message block */
       {13, 1, 4},  /* two passes, and several bands */
-      {10, 1,
-       39},       /* the unrolled form that is 8 wide, in tiles of the usual size, for five steps */
-      {11, 1, 4}, /* the unrolled form that is 4 wide */
-      {7, 1, 64}, /* one BLAKE3 chunk */
-      {6, 2, 67}, /* more than one chunk */
-      {11, 3, 1}, /* too narrow to hash from a tile */
-      {1, 1, 3},  /* too short to hash from a tile */
+      {10, 1, 39}, /* the unrolled form that is 8 wide, in five tiles of the usual size */
+      {11, 1, 4},  /* the unrolled form that is 4 wide */
+      {7, 1, 64},  /* one BLAKE3 chunk */
+      {6, 2, 67},  /* more than one chunk */
+      {11, 3, 1},  /* too narrow to hash from a tile */
+      {1, 1, 3},   /* too short to hash from a tile */
   };
   if (index >= COUNT_OF(SHAPES)) {
     return false;

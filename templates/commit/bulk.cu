@@ -38,7 +38,7 @@ DEVICE void produce_in_bulk(const CommitArguments *arguments, Step step, u32 thr
   Element held[HELD];
   transform_tile(pass, &tile, held, true, form);
   fill_buffer(arguments, &tile, held, form);
-  bulk_fence();
+  bulk_fence(copier);
   announce_full(step);
   if (thread == 0) {
     bulk_await_store(copier);

@@ -6,7 +6,7 @@ local tree = require("templates.merkle.tree")
 local LEAF_BLOCK = 128
 local MAX_BLOCK = 1024
 local SM_REGISTERS = 65536
-local COPIER_BYTES = 64
+local COPIER_BYTES = 128
 
 --- By the layers in registers, the fewest registers that a producer can work with.
 local PRODUCER_REGISTERS = { [3] = 64, [4] = 96, [5] = 168 }
@@ -161,7 +161,6 @@ local function constants(job, variant)
   for name, value in pairs(passes.constants(job, variant)) do
     all[name] = value
   end
-  all.FUSED = variant.strategy == "fused"
   all.SPECIALISED = variant.strategy == "specialised"
   all.PRODUCERS = passes.threads(variant)
   all.CONSUMERS = all.SPECIALISED and consumer_threads(variant) or all.PRODUCERS

@@ -18,8 +18,7 @@ typedef struct {
   u32 thread;
   Element *elements; /* TILE_SLOTS of them, in shared memory */
   Slot *parts;       /* PART_SLOTS of them, likewise; the same for every tile */
-  bool swizzled; /* the elements lie as the bulk copy engine puts rows of eight, and are not padded
-                  */
+  bool swizzled;     /* the elements lie as in a bulk copy's strip, not padded */
 } Tile;
 
 DEVICE u32 tile_slot(u32 index) {

@@ -13,14 +13,21 @@ DEVICE u32 shared_address(const void *address) {
 }
 
 /* A thread calls this after writing shared memory that the engine is to read, before a barrier. */
-DEVICE void bulk_fence(void) {
+DEVICE void bulk_fence(Copier *copier) {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
 DEVICE void bulk_start(Copier *copier) {
   asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(shared_address(copier)) : "memory");
-  bulk_fence();
+  bulk_fence(copier);
 }
+
+/* From sm_100 on, a load that names the cluster goes through a call to the driver. */
+#if __CUDA_ARCH__ >= 1000
+#define BULK_LOAD "cp.async.bulk.tensor.2d.shared::cta.global.mbarrier::complete_tx::bytes"
+#else
+#define BULK_LOAD "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+#endif
 
 DEVICE void bulk_load(Copier *copier, Strip strip) {
   asm volatile("mbarrier.expect_tx.shared.b64 [%0], %1;" ::"r"(shared_address(copier)),
@@ -28,12 +35,10 @@ DEVICE void bulk_load(Copier *copier, Strip strip) {
                : "memory");
   UNROLL
   for (u32 row = 0; row < strip.rows; row += BOX_ROWS) {
-    asm volatile(
-        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes "
-        "[%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(strip.shared) + row * BOX_ROW_BYTES),
-        "l"(strip.map), "r"(strip.first_byte / 8), "r"(strip.first_row + row),
-        "r"(shared_address(copier))
-        : "memory");
+    u32 box = shared_address(strip.shared) + row * BOX_ROW_BYTES;
+    asm volatile(BULK_LOAD " [%0], [%1, {%2, %3}], [%4];" ::"r"(box), "l"(strip.map),
+                 "r"(strip.first_byte / 8), "r"(strip.first_row + row), "r"(shared_address(copier))
+                 : "memory");
   }
 }
 
@@ -56,9 +61,9 @@ DEVICE void bulk_await_load(Copier *copier) {
 DEVICE void bulk_store(Copier *copier, Strip strip) {
   UNROLL
   for (u32 row = 0; row < strip.rows; row += BOX_ROWS) {
+    u32 box = shared_address(strip.shared) + row * BOX_ROW_BYTES;
     asm volatile(
-        "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%1, {%2, %3}], [%0];" ::"r"(
-            shared_address(strip.shared) + row * BOX_ROW_BYTES),
+        "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%1, {%2, %3}], [%0];" ::"r"(box),
         "l"(strip.map), "r"(strip.first_byte / 8), "r"(strip.first_row + row)
         : "memory");
   }

@@ -1,9 +1,11 @@
-/* Bulk copies. Each happens only at its wait, and until then a load's strip holds poison. */
+/* Bulk copies. Each happens only at its wait, and until then a load's strip holds poison. A store
+ * with no fence since the last one stores nothing. */
 #include "templates/prelude/matrix.h"
 
 typedef struct {
   Strip load;
   Strip store;
+  bool fenced;
 } Copier;
 
 /* Piece i of a strip, in shared memory. */
@@ -20,12 +22,14 @@ DEVICE Bytes16 *matrix_piece(const Strip *strip, u32 i) {
   return inside ? (Bytes16 *)((u8 *)matrix->base + row * matrix->row_bytes + byte) : 0;
 }
 
-DEVICE void bulk_fence(void) {
+DEVICE void bulk_fence(Copier *copier) {
+  copier->fenced = true;
 }
 
 DEVICE void bulk_start(Copier *copier) {
   copier->load.rows = 0;
   copier->store.rows = 0;
+  copier->fenced = false;
 }
 
 DEVICE void bulk_load(Copier *copier, Strip strip) {
@@ -44,6 +48,8 @@ DEVICE void bulk_await_load(Copier *copier) {
 
 DEVICE void bulk_store(Copier *copier, Strip strip) {
   copier->store = strip;
+  copier->store.rows = copier->fenced ? strip.rows : 0;
+  copier->fenced = false;
 }
 
 DEVICE void bulk_await_store(Copier *copier) {

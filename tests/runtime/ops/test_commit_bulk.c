@@ -5,7 +5,7 @@
 #include "tests/support/plans.h"
 
 /* Tiles of 128 rows, so that a last pass of seven layers moves in bulk. */
-#define SMALL_TILES "strategy=specialised,copy=bulk,unroll=yes,tile=1024,"
+#define SMALL_TILES "copy=bulk,tile=1024,"
 
 enum {
   ROWS = 128
