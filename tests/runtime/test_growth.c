@@ -63,17 +63,25 @@ static void make_and_free(size_t count, const char *variant) {
   }
 }
 
+/* Device memory is counted for the whole card, where other tests come and go. A leak of ours grows
+ * in every round, and their use does not. */
 static void assert_no_growth(const char *variant, size_t count) {
   /* The smallest leak, one allocation a plan, would pass this. */
   const uint64_t heap_allowance = 64 << 10;
+  const int rounds = 12;
   make_and_free(200, variant);
-  Usage before = measure();
-  make_and_free(count, variant);
-  Usage after = measure();
-  assert_in_range(after.heap_bytes, 0, before.heap_bytes + heap_allowance);
-  assert_in_range(after.device_bytes, 0, before.device_bytes + (2 << 20));
-  assert_in_range(after.mappings, 1, before.mappings + 100);
-  assert_int_equal(after.files, before.files);
+  for (int round = 0; round < rounds; round++) {
+    Usage before = measure();
+    make_and_free(count, variant);
+    Usage after = measure();
+    assert_in_range(after.heap_bytes, 0, before.heap_bytes + heap_allowance);
+    assert_in_range(after.mappings, 1, before.mappings + 100);
+    assert_int_equal(after.files, before.files);
+    if (after.device_bytes <= before.device_bytes + (2 << 20)) {
+      return;
+    }
+  }
+  fail_msg("device memory grew in each of %d rounds", rounds);
 }
 
 static void ten_thousand_stored_plans_leave_nothing_behind(void **state) {
