@@ -52,10 +52,26 @@ static void add_row(Rows *rows, const char *label, const Result *result) {
   }
 }
 
+/* What plans with these pins get: the fastest finalist, though a lucky or stale time may be less.
+ */
+static const Result *pinned_finalist(const Results *results, const char *pins) {
+  const Result *best = NULL;
+  for (size_t i = 0; i < results->count; i++) {
+    const Result *result = &results->items[i];
+    bool competes = result->final_at != 0 && result->standing == STANDING_CURRENT &&
+                    settings_keep(result->variant, pins);
+    if (competes && (best == NULL || result->seconds < best->seconds)) {
+      best = result;
+    }
+  }
+  return best;
+}
+
 static Rows list_rows(const Standings *standings, size_t most_ties) {
   const Results *results = &standings->results;
   const Operation *operation = standings->request->operation;
-  const Result *best = results_best(results, standings->pins);
+  const Result *best = standings->pins != NULL ? pinned_finalist(results, standings->pins)
+                                               : results_best(results, NULL);
   Rows rows = {0};
   if (best == NULL) {
     return rows;

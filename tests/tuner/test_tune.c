@@ -1,5 +1,6 @@
 #include "tests/support/environment.h"
 #include "tests/support/plans.h"
+#include "tests/support/results.h"
 #include "tests/support/tuning.h"
 
 #include <stdlib.h>
@@ -97,6 +98,41 @@ static void the_shortest_tune_measures_what_plans_got_before(void **state) {
   free(results.items);
 }
 
+static void the_shortest_pinned_tune_replaces_its_stale_finalists(void **state) {
+  (void)state;
+  const char *waves = "{ name = 'waves', values = { 1, 2, 3, 4, 5, 6 } }";
+  const char *file = test_small_kernel("stale", waves, "", SQUARING_KERNEL);
+  assert_exit(TUNE(file, "--variant", "waves=2|3|4"), 0);
+  assert_exit(TUNE(file, "--variant", "waves=5"), 0);
+  assert_exit(TUNE(file, "--variant", "waves=6"), 0);
+  Results before = test_kernel_results("stale", 256);
+  test_small_kernel("stale", waves, "", "/* changed */\n" SQUARING_KERNEL);
+  assert_exit(TUNE(file, "--variant", "waves=2|3|4|5|6", "--budget", "0.001"), 0);
+  Results after = test_kernel_results("stale", 256);
+  for (size_t i = 0; i < after.count; i++) {
+    const Result *result = &after.items[i];
+    if (result->final_at != 0 && result->standing == STANDING_CURRENT) {
+      assert_string_not_equal(result->recipe.hex, before.items[0].recipe.hex);
+    }
+  }
+  assert_true(after.count > before.count);
+  free(before.items);
+  free(after.items);
+}
+
+static void a_pinned_tune_reports_the_finalist_that_plans_get(void **state) {
+  (void)state;
+  const char *file =
+      test_small_kernel("lucky", "{ name = 'waves', values = { 1, 2 } }", "", SQUARING_KERNEL);
+  assert_exit(TUNE(file, "--variant", "waves=1|2"), 0);
+  test_sql(
+      test_path("command.db"),
+      "UPDATE results SET final_at = variant LIKE '%waves=2%', seconds = 1 + (variant LIKE "
+      "'%waves=2%') WHERE subject = (SELECT id FROM subjects WHERE operation = 'kernel:lucky')");
+  CommandResult again = assert_exit(TUNE(file, "--variant", "waves=1|2"), 0);
+  ASSERT_CONTAINS(strstr(again.out, "best pinned"), "waves=2");
+}
+
 static void changed_buffers_are_restored_between_runs(void **state) {
   (void)state;
   const char *file =
@@ -177,6 +213,8 @@ int main(void) {
       cmocka_unit_test(a_second_run_measures_only_what_is_new),
       cmocka_unit_test(pins_never_displace_a_faster_winner),
       cmocka_unit_test(the_shortest_tune_measures_what_plans_got_before),
+      cmocka_unit_test(the_shortest_pinned_tune_replaces_its_stale_finalists),
+      cmocka_unit_test(a_pinned_tune_reports_the_finalist_that_plans_get),
       cmocka_unit_test(changed_buffers_are_restored_between_runs),
       cmocka_unit_test_teardown(the_winner_then_loads_with_no_compiler, test_restore_variables),
       cmocka_unit_test(bad_usage_is_refused_with_its_cure),

@@ -81,6 +81,28 @@ static gft_status require_present_choice(Tuning *tuning, gft_error *error) {
   return GFT_OK;
 }
 
+/* Plans with pins take the fastest finalist that keeps them, whatever its recipe. So a search with
+ * pins measures the stale ones again, or their old times could outrank all that it finds. */
+static gft_status require_stale_finalists(Tuning *tuning, gft_error *error) {
+  const Session *session = tuning->session;
+  const Job *job = &tuning->assignment->job;
+  Results results = {0};
+  TRY(store_results(session->store, &tuning->subject, job->shape, &results, error));
+  for (size_t i = 0; i < results.count; i++) {
+    const Result *result = &results.items[i];
+    bool competes = result->final_at != 0 && result->standing == STANDING_CURRENT &&
+                    settings_keep(result->variant, session->pins);
+    Candidate candidate;
+    if (competes && strcmp(result->recipe.hex, request_recipe(tuning->request)) != 0 &&
+        generator_complete(session->context->generator, job, session->pins, result->variant,
+                           &candidate, NULL) == GFT_OK) {
+      require(tuning, &candidate);
+    }
+  }
+  free(results.items);
+  return GFT_OK;
+}
+
 static gft_status find_starting_points(Tuning *tuning, gft_error *error) {
   Assignment *assignment = tuning->assignment;
   Result winner;
@@ -95,6 +117,9 @@ static gft_status find_starting_points(Tuning *tuning, gft_error *error) {
   }
   if (tuning->survey == NULL) {
     TRY(require_present_choice(tuning, error));
+  }
+  if (tuning->survey == NULL && tuning->session->pins != NULL) {
+    TRY(require_stale_finalists(tuning, error));
   }
   Candidate plain;
   TRY(generator_plain(tuning->session->context->generator, &assignment->job, &plain, error));
