@@ -11,10 +11,15 @@ static_assert(sizeof(HashMessage) == sizeof(gft_hash_message) &&
                   offsetof(HashMessage, data) == offsetof(gft_hash_message, data),
               "the kernels read the caller's messages");
 
+/* The threads of the grid for long messages, which is one wave. */
+static uint64_t long_threads(const HashPlan *state) {
+  return state->long_messages->resident_blocks * state->long_messages->entry.block;
+}
+
 /* A small batch gets larger teams than its lengths call for, since the threads are there. */
 static uint32_t choose_log_team(const gft_plan *plan, uint64_t count) {
   const HashPlan *state = plan->state;
-  uint64_t threads = state->long_blocks * state->long_messages->entry.block;
+  uint64_t threads = long_threads(state);
   uint32_t log_team = state->log_team;
   while (log_team < HASH_LOG_WARP && count << (log_team + 1) <= threads) {
     log_team++;
@@ -32,15 +37,14 @@ static gft_status launch_slice(const gft_plan *plan, void *out, const void *mess
       .long_messages = (HashLongMessage *)launch->scratch + 1,
       .count = (uint32_t)count,
       .log_team = choose_log_team(plan, count),
-      .long_warps =
-          (uint32_t)(state->long_blocks * state->long_messages->entry.block >> HASH_LOG_WARP),
+      .long_warps = (uint32_t)(long_threads(state) >> HASH_LOG_WARP),
   };
   Device *device = plan->device;
   uint64_t blocks = divide_up(count << arguments.log_team, state->short_messages->entry.block);
   TRY(device_fill(device, arguments.tally, 0, sizeof *arguments.tally, launch->stream, error));
   TRY(device_launch(device, state->short_messages, blocks, &arguments, launch->stream, error));
-  return device_launch(device, state->long_messages, state->long_blocks, &arguments, launch->stream,
-                       error);
+  return device_launch(device, state->long_messages, state->long_messages->resident_blocks,
+                       &arguments, launch->stream, error);
 }
 
 static gft_status check_messages(const void *out, const void *messages, uint64_t count,

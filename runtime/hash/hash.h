@@ -15,10 +15,8 @@ typedef struct HashPlan {
   const Kernel *one;
   const Kernel *short_messages;
   const Kernel *long_messages;
-  uint64_t one_wave;    /* how many blocks of `one` run at once */
-  uint64_t long_blocks; /* the grid for a batch's long messages */
-  uint64_t slice;       /* how many messages of a batch the scratch has room to list */
-  uint32_t log_team;    /* the team that suits a message of the plan's size */
+  uint64_t slice;    /* how many messages of a batch the scratch has room to list */
+  uint32_t log_team; /* the team that suits a message of the plan's size */
 } HashPlan;
 
 /* Refuses a plan for neither hash. */

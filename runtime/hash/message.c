@@ -63,7 +63,8 @@ static uint64_t choose_grid(const HashPlan *state, uint64_t bytes) {
       min_u64(THREADS_PER_ROOT_BLOCK * (uint64_t)sqrt((double)length), length / MIN_THREAD_BLOCKS);
   uint64_t grid = divide_up(min_u64(threads, MAX_THREADS), state->one->entry.block);
   /* The work is shared evenly, so a last wave that is not full takes as long as a full one. */
-  return grid > state->one_wave ? grid - grid % state->one_wave : grid;
+  uint64_t wave = state->one->resident_blocks;
+  return grid > wave ? grid - grid % wave : grid;
 }
 
 gft_status hash_launch_one(const gft_plan *plan, const HashOneArguments *arguments, void *stream,

@@ -31,9 +31,6 @@ gft_status hash_prepare(gft_plan *plan, gft_error *error) {
   TRY(plan_kernel(plan, "hash_short", &state->short_messages, error));
   TRY(plan_kernel(plan, "hash_long", &state->long_messages, error));
 
-  state->one_wave = state->one->resident_blocks;
-  state->long_blocks = state->long_messages->resident_blocks;
-
   /* A larger team reads longer runs of memory, but each of its threads has powers of the key to
    * compute. Half the square root of the length was the best measured balance. */
   const gft_plan_options *options = &plan->request->options;
