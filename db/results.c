@@ -43,6 +43,11 @@ const char *outcome_name(Outcome outcome) {
   return OUTCOME_NAMES[outcome];
 }
 
+bool result_serves_pins(const Result *result, const char *pins) {
+  return result->final_at != 0 && result->standing == STANDING_CURRENT &&
+         settings_keep(result->variant, pins);
+}
+
 static Outcome outcome_from_name(const char *name) {
   for (size_t i = 0; i < COUNT_OF(OUTCOME_NAMES); i++) {
     if (strcmp(name, OUTCOME_NAMES[i]) == 0) {

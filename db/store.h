@@ -68,6 +68,9 @@ typedef struct Result {
   Standing standing;   /* worked out on reading */
 } Result;
 
+/* Whether plans with these pins may take a result: it is a current finalist that keeps them. */
+bool result_serves_pins(const Result *result, const char *pins);
+
 /* Release with free(results.items). */
 typedef struct Results {
   Result *items;

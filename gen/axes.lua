@@ -114,7 +114,6 @@ end
 ---@param job Job
 ---@param chosen Variant
 ---@param wanted table<AxisValue, true>?
----@return Causes
 function axes.add_causes(causes, axis, job, chosen, wanted)
   local watched = setmetatable({}, {
     __index = function(_, name)
@@ -123,7 +122,6 @@ function axes.add_causes(causes, axis, job, chosen, wanted)
     end,
   })
   axes.values_with(axis, job, watched, wanted)
-  return causes
 end
 
 ---@param axis Axis

@@ -52,15 +52,12 @@ static void add_row(Rows *rows, const char *label, const Result *result) {
   }
 }
 
-/* What plans with these pins get: the fastest finalist, though a lucky or stale time may be less.
- */
+/* What plans with these pins get, though a lucky or stale time may be less. */
 static const Result *pinned_finalist(const Results *results, const char *pins) {
   const Result *best = NULL;
   for (size_t i = 0; i < results->count; i++) {
     const Result *result = &results->items[i];
-    bool competes = result->final_at != 0 && result->standing == STANDING_CURRENT &&
-                    settings_keep(result->variant, pins);
-    if (competes && (best == NULL || result->seconds < best->seconds)) {
+    if (result_serves_pins(result, pins) && (best == NULL || result->seconds < best->seconds)) {
       best = result;
     }
   }

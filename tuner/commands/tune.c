@@ -150,9 +150,7 @@ static gft_status open_and_tune(Tune *tune, const Invocation *invocation, gft_er
   session->pins = cases_pins(&tune->cases);
   TRY(session_open(session, invocation->database, error));
   TRY(cases_check_pins(&tune->cases, session->context, error));
-  /* A card in exclusive mode admits one process at a time, and that must be the worker. */
-  device_close(session->context->device);
-  session->context->device = NULL;
+  session_release_device(session);
   TRY(share_budget(tune, started_at, error));
   interrupt_defer();
   return tune_cases(tune, error);

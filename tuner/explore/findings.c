@@ -85,9 +85,7 @@ gft_status exploration_measure(Exploration *exploration, gft_error *error) {
   exploration->origin = "from this device";
   note_missing_clmad(session->context);
   TRY(cases_check_pins(&exploration->cases, session->context, error));
-  /* A card in exclusive mode admits one process at a time, and that must be the worker. */
-  device_close(session->context->device);
-  session->context->device = NULL;
+  session_release_device(session);
   interrupt_defer();
   TRY(tune_if_new(exploration, error));
   return measure_listed(exploration, error);

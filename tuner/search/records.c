@@ -90,10 +90,9 @@ static gft_status require_stale_finalists(Tuning *tuning, gft_error *error) {
   TRY(store_results(session->store, &tuning->subject, job->shape, &results, error));
   for (size_t i = 0; i < results.count; i++) {
     const Result *result = &results.items[i];
-    bool competes = result->final_at != 0 && result->standing == STANDING_CURRENT &&
-                    settings_keep(result->variant, session->pins);
+    bool stale = strcmp(result->recipe.hex, request_recipe(tuning->request)) != 0;
     Candidate candidate;
-    if (competes && strcmp(result->recipe.hex, request_recipe(tuning->request)) != 0 &&
+    if (stale && result_serves_pins(result, session->pins) &&
         generator_complete(session->context->generator, job, session->pins, result->variant,
                            &candidate, NULL) == GFT_OK) {
       require(tuning, &candidate);

@@ -17,6 +17,11 @@ gft_status session_open(Session *session, const char *database, gft_error *error
   return context_toolchain(session->context, &session->target, error);
 }
 
+void session_release_device(Session *session) {
+  device_close(session->context->device);
+  session->context->device = NULL;
+}
+
 void session_close(Session *session) {
   progress_clear(&session->progress);
   worker_close(&session->worker);

@@ -38,6 +38,10 @@ typedef struct Allowance {
  * here on the session leaves the context's device alone: only its worker runs anything. */
 gft_status session_open(Session *session, const char *database, gft_error *error);
 
+/* Closes the context's device. A card in exclusive mode admits one process at a time, and that must
+ * be the worker. */
+void session_release_device(Session *session);
+
 /* Requests that were searched must last until this returns. */
 void session_close(Session *session);
 
