@@ -17,7 +17,9 @@ gft_status driver_bind(Driver *driver, const char *path, gft_error *error) {
   const char *reason = library_bind(path, SYMBOLS, COUNT_OF(SYMBOLS), driver);
   if (reason != NULL) {
     return FAIL(error, GFT_ERROR_DEVICE,
-                "no CUDA driver (%s): install NVIDIA's driver, " HOST_INSTEAD, reason);
+                "no usable CUDA driver (%s): install NVIDIA's driver for CUDA 12.0 or "
+                "later, " HOST_INSTEAD,
+                reason);
   }
   return GFT_OK;
 }

@@ -65,6 +65,7 @@ static void a_missing_driver_is_explained(void **state) {
   ASSERT_REFUSED(driver_bind(&driver, test_path("libcuda.so.1"), &test_error), GFT_ERROR_DEVICE,
                  "install NVIDIA's driver");
   ASSERT_REFUSED(driver_bind(&driver, "libm.so.6", &test_error), GFT_ERROR_DEVICE, "cuInit");
+  ASSERT_CONTAINS(test_error.message, "CUDA 12.0 or later");
 }
 
 int main(void) {
