@@ -27,7 +27,8 @@ static const char *const OUTCOME_NAMES[] = {"ok", "unbuilt", "wrong", "fault", "
   "pinned, " STANDING                                                                              \
   " AS standing, open_final_at FROM results r WHERE subject = ?1 AND shape = ?2 "
 
-#define FASTEST_BELOW "AND seconds < ?4 AND standing = 0 ORDER BY seconds LIMIT 1"
+#define FASTEST_CURRENT "AND standing = 0 ORDER BY seconds LIMIT 1"
+#define FASTEST_BELOW "AND seconds < ?4 " FASTEST_CURRENT
 
 enum {
   COLUMN_VARIANT = 1,
@@ -143,6 +144,15 @@ static bool read_first(Store *store, sqlite3_stmt *query, Result *result) {
   return found;
 }
 
+/* What a pinned search measured in place of a winner, if it did and that is sound. Such a search
+ * covers too little of the space to choose another. */
+static bool read_stand_in(Store *store, const SqlValue *place, const char *winner, Result *result) {
+  const char *query =
+      SELECT_RESULTS "AND " SPEAKS_FOR("variant", "?3") "AND pinned = 1 " FASTEST_CURRENT;
+  const SqlValue *values = SQL_VALUES(place[0], place[1], SQL_TEXT(winner));
+  return read_first(store, sql_query(store, query, values), result);
+}
+
 /* While a final stands, only finalists compete, because a final may run under sustained load; and
  * the queries walk an index, so their time does not grow with the number of results. Once its
  * winner is out, the final counts for nothing: the finalists that are left may be mere baselines.
@@ -154,9 +164,13 @@ bool sql_winner(Store *store, int64_t subject, const char *shape, Result *winner
                                                  "ORDER BY open_final_at DESC, seconds LIMIT 1",
                                   place);
   Result best;
-  bool stands = read_first(store, final, &best) && best.standing == STANDING_CURRENT;
+  bool stands = read_first(store, final, &best);
+  if (stands && best.standing != STANDING_CURRENT) {
+    stands = best.standing == STANDING_SUPERSEDED &&
+             read_stand_in(store, place, sql_text(final, COLUMN_VARIANT), &best);
+  }
   int64_t held_at = stands ? sqlite3_column_int64(final, COLUMN_OPEN_FINAL_AT) : 0;
-  const char *open = SELECT_RESULTS "AND pinned = 0 AND standing = 0 ORDER BY seconds LIMIT 1";
+  const char *open = SELECT_RESULTS "AND pinned = 0 " FASTEST_CURRENT;
   if (!stands && !read_first(store, sql_query(store, open, place), &best)) {
     return false;
   }

@@ -4,11 +4,11 @@
 
 #include "db/sql.h"
 
-/* Whether the row `a` is about the variant of the row `b`. A later release may append axes to a
+/* Whether the name `a` is about the variant named `b`. A later release may append axes to a
  * variant's name, and such names sort between the name itself and the name with a hyphen. */
-#define SPEAKS_FOR(a, b) #a ".variant >= " #b ".variant AND " #a ".variant < " #b ".variant || '-' "
-#define N_SPEAKS_FOR_R SPEAKS_FOR(n, r)
-#define R_SPEAKS_FOR_N SPEAKS_FOR(r, n)
+#define SPEAKS_FOR(a, b) a " >= " b " AND " a " < " b " || '-' "
+#define N_SPEAKS_FOR_R SPEAKS_FOR("n.variant", "r.variant")
+#define R_SPEAKS_FOR_N SPEAKS_FOR("r.variant", "n.variant")
 
 /* A subject's row, or 0 if it has none. */
 int64_t sql_subject(Store *store, const Subject *subject);

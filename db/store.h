@@ -123,9 +123,10 @@ gft_status store_results(Store *store, const Subject *subject, const char *shape
                          gft_error *error);
 
 /* The winner at the shape nearest to `shape` (see shape_distance) that has one. That is the winner
- * of the latest unpinned final, unless a later pinned final holds a faster result. With no such
- * final, or once its winner is not current, it is the fastest current result. Pinned results alone
- * give a shape no winner. */
+ * of the latest unpinned final, unless a later pinned final holds a faster result. A pinned
+ * result that supersedes that winner stands in for it. With no such final, or once its winner is
+ * otherwise not current, it is the fastest current result. Pinned results alone give a shape no
+ * winner. */
 gft_status store_winner(Store *store, const Subject *subject, const char *shape, Result *winner,
                         bool *found, gft_error *error);
 

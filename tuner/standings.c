@@ -53,7 +53,7 @@ static void add_row(Rows *rows, const char *label, const Result *result) {
 }
 
 /* What plans with these pins get, though a lucky or stale time may be less. */
-static const Result *pinned_finalist(const Results *results, const char *pins) {
+static const Result *best_pinned(const Results *results, const char *pins) {
   const Result *best = NULL;
   for (size_t i = 0; i < results->count; i++) {
     const Result *result = &results->items[i];
@@ -61,14 +61,14 @@ static const Result *pinned_finalist(const Results *results, const char *pins) {
       best = result;
     }
   }
-  return best;
+  return best != NULL ? best : results_best(results, pins);
 }
 
 static Rows list_rows(const Standings *standings, size_t most_ties) {
   const Results *results = &standings->results;
   const Operation *operation = standings->request->operation;
-  const Result *best = standings->pins != NULL ? pinned_finalist(results, standings->pins)
-                                               : results_best(results, NULL);
+  const Result *best =
+      standings->pins != NULL ? best_pinned(results, standings->pins) : results_best(results, NULL);
   Rows rows = {0};
   if (best == NULL) {
     return rows;

@@ -148,6 +148,20 @@ static void a_name_with_a_new_axis_takes_the_place_of_the_old(void **state) {
   assert_winner(*state, SHAPE, "v=2");
 }
 
+static void a_pinned_search_keeps_a_winner_whose_source_changed(void **state) {
+  test_save(*state, test_finalist("v=a", 2, 10, false));
+  test_save(*state, from_source(test_finalist("v=a", 3, 0, true), "surveyed"));
+  assert_winner(*state, SHAPE, "v=a");
+  test_save(*state, test_result("v=lucky", 1));
+  test_save(*state, test_finalist("v=a,new=x", 3, 20, true));
+  test_save(*state, test_finalist("v=slower", 4, 20, true));
+  assert_winner(*state, SHAPE, "v=a,new=x");
+  test_save(*state, test_finalist("v=faster", 2.5, 30, true));
+  assert_winner(*state, SHAPE, "v=faster");
+  test_save(*state, failing(test_finalist("v=a,new=x", 0, 0, true), OUTCOME_WRONG));
+  assert_winner(*state, SHAPE, "v=lucky");
+}
+
 static void a_failure_at_any_shape_unseats_a_winner(void **state) {
   test_save(*state, test_finalist("v=a", 1, 10, false));
   test_save(*state, test_finalist("v=b", 2, 10, false));
@@ -233,6 +247,7 @@ int main(void) {
       STORE_TEST(pins_find_what_their_own_search_found),
       STORE_TEST(a_new_source_takes_the_place_of_the_old),
       STORE_TEST(a_name_with_a_new_axis_takes_the_place_of_the_old),
+      STORE_TEST(a_pinned_search_keeps_a_winner_whose_source_changed),
       STORE_TEST(a_failure_at_any_shape_unseats_a_winner),
       STORE_TEST(a_baseline_does_not_inherit_the_final),
       STORE_TEST(the_nearest_shape_with_a_winner_serves),

@@ -159,6 +159,17 @@ static void pruning_does_not_revive_a_shorter_name(void **state) {
   store_close(store);
 }
 
+static void pruning_keeps_what_stands_in_for_a_winner(void **state) {
+  (void)state;
+  Store *store = test_store(test_path("stand-in.db"), STORE_WRITE);
+  test_save(store, test_finalist("v=b", 2, 10, false));
+  test_save(store, test_finalist("v=c", 2.1, 10, false));
+  test_save(store, test_finalist("v=b,new=1", 3, 0, true));
+  test_save(store, test_finalist("v=a", 2.5, 20, true));
+  assert_tally(prune(store, new_recipe, false), 0, 0, 0);
+  store_close(store);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(merging_twice_changes_nothing),
@@ -166,6 +177,7 @@ int main(void) {
       cmocka_unit_test(a_merge_mends_damaged_code_and_never_spreads_it),
       cmocka_unit_test(pruning_changes_no_winner),
       cmocka_unit_test(pruning_does_not_revive_a_shorter_name),
+      cmocka_unit_test(pruning_keeps_what_stands_in_for_a_winner),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

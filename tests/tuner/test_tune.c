@@ -120,6 +120,14 @@ static void the_shortest_pinned_tune_replaces_its_stale_finalists(void **state) 
   free(after.items);
 }
 
+static void a_pinned_tune_after_an_edit_leaves_the_case_tuned(void **state) {
+  (void)state;
+  const char *file = test_small_kernel("edited", ONE_WAVE, "", SQUARING_KERNEL);
+  assert_exit(TUNE(file), 0);
+  test_small_kernel("edited", ONE_WAVE, "", "/* changed */\n" SQUARING_KERNEL);
+  assert_null(strstr(assert_exit(TUNE(file, "--variant", "waves=1"), 0).out, "for a winner"));
+}
+
 static void a_pinned_tune_reports_the_finalist_that_plans_get(void **state) {
   (void)state;
   const char *file =
@@ -131,6 +139,13 @@ static void a_pinned_tune_reports_the_finalist_that_plans_get(void **state) {
       "'%waves=2%') WHERE subject = (SELECT id FROM subjects WHERE operation = 'kernel:lucky')");
   CommandResult again = assert_exit(TUNE(file, "--variant", "waves=1|2"), 0);
   ASSERT_CONTAINS(strstr(again.out, "best pinned"), "waves=2");
+
+  /* With no finalist left, it is the fastest result. */
+  test_sql(test_path("command.db"), "UPDATE results SET final_at = 0 WHERE subject = "
+                                    "(SELECT id FROM subjects WHERE operation = 'kernel:lucky')");
+  again = assert_exit(TUNE(file, "--variant", "waves=1|2"), 0);
+  ASSERT_CONTAINS(again.out, "best pinned");
+  ASSERT_CONTAINS(strstr(again.out, "best pinned"), "waves=1");
 }
 
 static void changed_buffers_are_restored_between_runs(void **state) {
@@ -214,6 +229,7 @@ int main(void) {
       cmocka_unit_test(pins_never_displace_a_faster_winner),
       cmocka_unit_test(the_shortest_tune_measures_what_plans_got_before),
       cmocka_unit_test(the_shortest_pinned_tune_replaces_its_stale_finalists),
+      cmocka_unit_test(a_pinned_tune_after_an_edit_leaves_the_case_tuned),
       cmocka_unit_test(a_pinned_tune_reports_the_finalist_that_plans_get),
       cmocka_unit_test(changed_buffers_are_restored_between_runs),
       cmocka_unit_test_teardown(the_winner_then_loads_with_no_compiler, test_restore_variables),
