@@ -70,7 +70,8 @@ local function check_value(job, index, wanted, pinned)
     each_offered(job, index, { [axis.name] = { [wanted] = true } }, note)
   end
   if #offered == 0 then
-    failure.argument("the axis %s does not apply to this problem: leave it out", axis.name)
+    local format = "the axis %s does not apply to this problem on %s: leave it out"
+    failure.argument(format, axis.name, job.target.name)
   elseif not seen[wanted] then
     local valid = table.concat(offered, ", ") .. (axis.others and ", or " .. axis.others or "")
     failure.argument("%s has no value '%s' here: choose from %s", axis.name, wanted, valid)

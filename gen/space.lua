@@ -29,7 +29,8 @@ local EVERY = {}
 ---@field found Variant[]
 ---@field dead_ends integer
 ---@field causes Causes the axes that have had a part in leaving a later axis without a value
----@field conflict string? the first reason why a choice made no sense
+---@field conflict string? why the choice that came nearest to a variant made no sense
+---@field progress number how near it came
 ---@field obstacle string? the first reason why the target could not run one
 
 --- Why the target cannot launch a variant's kernels, if it cannot.
@@ -55,7 +56,10 @@ local function arrive(walk)
   local conflict = forbid and forbid(walk.job, walk.chosen)
   local obstacle = not conflict and launch_obstacle(walk.job, walk.chosen) or nil
   if conflict or obstacle then
-    walk.conflict, walk.obstacle = walk.conflict or conflict or nil, walk.obstacle or obstacle
+    if conflict and walk.progress < math.huge then
+      walk.conflict, walk.progress = conflict, math.huge
+    end
+    walk.obstacle = walk.obstacle or obstacle
     walk.dead_ends = walk.dead_ends + 1
     return
   end
@@ -66,12 +70,33 @@ local function arrive(walk)
   walk.found[#walk.found + 1] = variant
 end
 
---- The values that keep the pins and that the target can run.
+--- Notes that the index-th axis offers no pinned value. An early dead end is often a default's
+--- doing, so the reason that counts is that of the latest axis, after it has looked at the most.
 ---@param walk Walk
----@param axis Axis
+---@param index integer
+---@param offered AxisValue[]
+local function note_conflict(walk, index, offered)
+  local axis, causes, blamed = walk.axes[index], {}, {}
+  axes.add_causes(causes, axis, walk.job, walk.chosen, walk.pins[axis.name])
+  local progress = index * #walk.axes + #settings.names(causes)
+  if progress <= walk.progress then
+    return
+  end
+  for name, value in pairs(walk.chosen) do
+    blamed[name] = (causes[name] or walk.pins[name]) and value
+  end
+  local offer = #offered > 0 and "can be " .. table.concat(offered, ", ") or "does not apply"
+  walk.conflict = ("with %s, %s %s"):format(settings.format(blamed, walk.axes), axis.name, offer)
+  walk.progress = progress
+end
+
+--- The index-th axis's values that keep the pins and that the target can run.
+---@param walk Walk
+---@param index integer
 ---@param offered AxisValue[]
 ---@return AxisValue[]
-local function allowed_values(walk, axis, offered)
+local function allowed_values(walk, index, offered)
+  local axis = walk.axes[index]
   local pinned, allowed, kept = walk.pins[axis.name], {}, false
   for _, value in ipairs(offered) do
     if not pinned or pinned[value] then
@@ -84,13 +109,8 @@ local function allowed_values(walk, axis, offered)
       end
     end
   end
-  if not kept and not walk.conflict then
-    local offer = #offered > 0 and "can be " .. table.concat(offered, ", ") or "does not apply"
-    walk.conflict = ("with %s, %s %s"):format(
-      settings.format(walk.chosen, walk.axes),
-      axis.name,
-      offer
-    )
+  if not kept then
+    note_conflict(walk, index, offered)
   end
   return allowed
 end
@@ -133,7 +153,7 @@ local function descend(walk, index)
   if axis.accepts and (pinned or preferred and preferred ~= EVERY) then
     offered = axes.values_with(axis, walk.job, walk.chosen, pinned or { [preferred] = true })
   end
-  local values = allowed_values(walk, axis, offered)
+  local values = allowed_values(walk, index, offered)
   if preferred ~= EVERY then
     sort_by_nearness(values, preferred --[[@as AxisValue?]])
   end
@@ -174,6 +194,7 @@ local function collect(job, pins, prefer, limit)
     found = {},
     dead_ends = 0,
     causes = {},
+    progress = 0,
   }
   descend(walk, 1)
   if #walk.found == 0 and walk.obstacle then

@@ -124,6 +124,25 @@ describe("pins", function()
     assert_refused("argument", "no value 'off' here: choose from on", "last=off", nil, wide)
   end)
 
+  it("that conflict are not blamed on a choice that the user left open", function()
+    local late = job_with(nil)
+    late.template = setmetatable({
+      axes = {
+        { name = "method", values = { "slow", "fast" }, default = "slow" },
+        { name = "idle", values = { 1, 2 }, default = 1 },
+        template.axes[2],
+        {
+          name = "depth",
+          values = function(_, chosen)
+            return chosen.method == "fast" and chosen.tile ~= 4 and { 1, 2 } or {}
+          end,
+        },
+      },
+    }, { __index = template })
+    assert_refused("argument", "depth 1 cannot halve", "depth=1,tile=2", nil, late)
+    assert_refused("argument", "with method=fast,tile=4, depth does", "depth=1,tile=4", nil, late)
+  end)
+
   it("that conflict are refused with the reason", function()
     assert_refused("argument", "depth does not apply", "method=slow,depth=1")
     assert_refused("argument", "depth 1 cannot halve", "depth=1,tile=2")
