@@ -23,7 +23,7 @@ DEVICE void produce(const CommitArguments *arguments, Step step, u32 thread, u32
 
 DEVICE void run_producer(const CommitArguments *arguments, u32 thread, u32 form) {
   const Pass *pass = &arguments->pass;
-  Step step = first_step(arguments, form);
+  Step step = first_step(arguments);
   start_producing(arguments, step, thread, form);
   NO_UNROLL
   for (; step_exists(step); step = step_after(pass, step, form)) {
@@ -36,8 +36,7 @@ DEVICE void run_consumer(const CommitArguments *arguments, u32 thread, u32 form)
   Leaves leaves;
   start_consuming(&leaves, pass, thread, form);
   NO_UNROLL
-  for (Step step = first_step(arguments, form); step_exists(step);
-       step = step_after(pass, step, form)) {
+  for (Step step = first_step(arguments); step_exists(step); step = step_after(pass, step, form)) {
     consume(arguments, step, thread, &leaves, form);
   }
 }
@@ -57,7 +56,7 @@ DEVICE void run_steps(const CommitArguments *arguments, u32 form) {
 /* The pipes overlap only between the blocks of an SM. */
 DEVICE void run_steps(const CommitArguments *arguments, u32 form) {
   const Pass *pass = &arguments->pass;
-  Step step = first_step(arguments, form);
+  Step step = first_step(arguments);
   Leaves leaves;
   start_producing(arguments, step, thread_index(), form);
   start_consuming(&leaves, pass, thread_index(), form);

@@ -50,7 +50,7 @@ DEVICE Element *buffer_start(u32 buffer, u32 form) {
   return (Element *)shared_memory() + buffer * (moves_in_bulk(form) ? 1 << TILE_BITS : TILE_SLOTS);
 }
 
-DEVICE Step first_step(const CommitArguments *arguments, u32 form) {
+DEVICE Step first_step(const CommitArguments *arguments) {
   u32 bands = (arguments->bands - block_index() - 1) / block_count() + 1;
   Step step = {block_index(), 0, 0, 0, bands * arguments->pass.column_tiles};
   return step;
