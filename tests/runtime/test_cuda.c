@@ -77,7 +77,7 @@ static void every_launch_that_does_not_wait_can_be_captured(void **state) {
   (void)state;
   need_gpu();
   for (size_t i = 0; operation_at(i) != NULL; i++) {
-    assert_capturable(operation_at(i)->name, test_small_options(operation_at(i)));
+    assert_capturable(operation_at(i)->name, test_small_options(operation_at(i), 0));
   }
   /* This shape's workload has batches and streamed messages too. */
   assert_capturable("ghash", (gft_plan_options){.size = 1501, .batch = 37});

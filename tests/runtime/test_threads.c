@@ -41,7 +41,7 @@ static void *execute(void *argument) {
 }
 
 static void assert_threads_agree(const Operation *operation) {
-  gft_plan *plan = test_plan(operation->name, test_small_options(operation));
+  gft_plan *plan = test_plan(operation->name, test_small_options(operation, 0));
   Execution alone = execution_open(plan);
   ASSERT_OK(execution_run(&alone, &test_error));
   Digest expected = execution_digest(&alone);

@@ -4,11 +4,12 @@
 
 #include <stdlib.h>
 
-gft_plan_options test_small_options(const Operation *operation) {
-  gft_plan_options options = operation->cases[0].options;
+gft_plan_options test_small_options(const Operation *operation, size_t case_index) {
+  const Case *chosen = &operation->cases[case_index];
+  gft_plan_options options = chosen->options;
   options.struct_size = sizeof options;
-  options.size = operation->cases[0].host_size;
-  options.batch = operation->cases[0].host_batch;
+  options.size = chosen->host_size != 0 ? chosen->host_size : operation->cases[0].host_size;
+  options.batch = chosen->host_batch;
   return options;
 }
 

@@ -5,8 +5,8 @@
 #include "runtime/plan.h"
 #include "tests/support/plans.h"
 
-/* The operation's first case, at its size for `host`. */
-gft_plan_options test_small_options(const Operation *operation);
+/* One of the operation's cases, at its size for `host`, or else at the first case's. */
+gft_plan_options test_small_options(const Operation *operation, size_t case_index);
 
 /* One execution's buffers, scratch and stream. Those of one plan all start with the same bytes. */
 typedef struct Execution {

@@ -1,7 +1,6 @@
 /* Every kernel family at small, awkward shapes: what `make sanitize-gpu` runs.
  * Usage: test_families [OPERATION] */
-#include "runtime/operation.h"
-#include "tests/support/plans.h"
+#include "tests/support/workloads.h"
 
 /* Variants whose use of shared memory and barriers the defaults may not reach. */
 static const struct {
@@ -24,11 +23,7 @@ static void assert_right(const Operation *operation, size_t case_index, const ch
     return;
   }
   print_message("%s, case %zu %s\n", operation->name, case_index, pins != NULL ? pins : "");
-  const Case *chosen = &operation->cases[case_index];
-  gft_plan_options options = chosen->options;
-  options.size = chosen->host_size != 0 ? chosen->host_size : operation->cases[0].host_size;
-  options.batch = chosen->host_batch;
-  assert_variant_right(operation->name, options, pins);
+  assert_variant_right(operation->name, test_small_options(operation, case_index), pins);
 }
 
 /* The later cases have other kernels: hashes, presets, orders and degrees. On `host`, each
