@@ -39,7 +39,7 @@ const char *outcome_name(Outcome outcome);
 /* Whether a result still speaks for its variant. Only a current one can win. */
 typedef enum Standing {
   STANDING_CURRENT,
-  STANDING_SUPERSEDED,  /* the variant has since been saved with another source or compiler */
+  STANDING_SUPERSEDED,  /* it was saved again since, with another source, compiler or name */
   STANDING_DISCREDITED, /* at another shape the variant failed: later, or with this very code */
   STANDING_FAILED
 } Standing;
