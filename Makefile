@@ -10,18 +10,18 @@
 
 BUILD ?= build
 
-SOURCE_FOLDERS := .ci .make base db docs examples gen runtime templates tests tuner
-SOURCE_FILES = $(wildcard Makefile README.md pyproject.toml .busted .clang-* .gitignore .lua*) \
-  $(sort $(shell find $(SOURCE_FOLDERS) -type f -not -path '*/__pycache__/*'))
+SOURCE_FOLDERS := $(wildcard .ci base db docs examples gen mk provers runtime templates tests tuner)
+SOURCE_FILES = $(wildcard Makefile README.md LICENSE-* pyproject.toml .busted .clang-* .gitignore) \
+  $(wildcard .lua*) $(sort $(shell find $(SOURCE_FOLDERS) -type f -not -path '*/__pycache__/*'))
 
 .DELETE_ON_ERROR:
 .PHONY: all clean
 
 all:
 
-FIRST_FRAGMENTS := .make/build.mk .make/setup.mk
+FIRST_FRAGMENTS := mk/build.mk mk/setup.mk
 include $(FIRST_FRAGMENTS)
-include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard .make/*.mk)))
+include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard mk/*.mk)))
 
 clean:
 	rm -rf $(BUILD)

@@ -13,7 +13,7 @@ typedef struct EmbeddedFile {
   const char *recipe;
 } EmbeddedFile;
 
-/* Sorted by path. .make/embed.lua writes them. */
+/* Sorted by path. mk/embed.lua writes them. */
 extern const EmbeddedFile EMBEDDED_FILES[];
 extern const size_t EMBEDDED_FILE_COUNT;
 

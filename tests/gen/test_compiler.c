@@ -183,7 +183,7 @@ static void an_unsuitable_nvrtc_is_explained(void **state) {
   assert_opens((CompilerOptions){90, 13000, older}, "NVRTC 13.2.7",
                "clmad needs NVRTC 13.3 or later, and this is NVRTC 13.2.7: run `make setup`");
   ASSERT_REFUSED(open_and_close((CompilerOptions){90, 12080, older}), GFT_ERROR_COMPILER,
-                 "too new for a driver of CUDA 12" /* which .make/setup.mk looks for */);
+                 "too new for a driver of CUDA 12" /* which mk/setup.mk looks for */);
   ASSERT_REFUSED(open_and_close((CompilerOptions){35, 0, older}), GFT_ERROR_UNSUPPORTED,
                  "cannot compile for sm_35, only for sm_75 sm_90" /* and this */);
   ASSERT_REFUSED(open_and_close((CompilerOptions){90, 0, install_mock("oldest", "lib", 11, 8)}),

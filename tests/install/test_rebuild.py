@@ -14,7 +14,7 @@ SOURCES = {
 @pytest.fixture
 def project(root, tmp_path):
     folder = tmp_path / "with space"
-    for name in (".make", "runtime/include"):
+    for name in ("mk", "runtime/include"):
         shutil.copytree(root / name, folder / name)
     for name, text in SOURCES.items():
         (folder / name).parent.mkdir(parents=True)

@@ -18,7 +18,7 @@ LINT_PARTS := lint-format lint-lua lint-lua-types lint-python lint-shell lint-ti
 .PHONY: lint format lua-checker $(LINT_PARTS)
 
 lint:
-	@.make/packages.sh $(BUILD_PACKAGES) $(LINT_PACKAGES) $(PYTHON_PACKAGES)
+	@mk/packages.sh $(BUILD_PACKAGES) $(LINT_PACKAGES) $(PYTHON_PACKAGES)
 	@$(MAKE) $(PARALLEL) --silent --keep-going $(LINT_PARTS)
 	@echo "Lint passed."
 

@@ -18,7 +18,7 @@ PYTHON_PACKAGES = $(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo py
 .PHONY: setup tune nvrtc check-packages
 
 setup:
-	@.make/packages.sh $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
+	@mk/packages.sh $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
 	@echo "Building in $(BUILD)/."
 	@$(MAKE) $(PARALLEL) --silent all
 	@$(MAKE) --no-print-directory nvrtc || echo "Going on without an NVRTC that has clmad." >&2
@@ -27,7 +27,7 @@ tune: setup
 	$(BUILD)/gftune tune
 
 check-packages:
-	@.make/packages.sh --check $(BUILD_PACKAGES)
+	@mk/packages.sh --check $(BUILD_PACKAGES)
 
 DOCTOR = $(BUILD)/gftune doctor --json --db :memory: 2>/dev/null
 
@@ -50,6 +50,6 @@ $(BUILD)/nvrtc/libnvrtc.so.%: | $(VENV)/bin/pip
 $(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/installed: .make/requirements.txt | $(VENV)/bin/pip
+$(VENV)/installed: mk/requirements.txt | $(VENV)/bin/pip
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@

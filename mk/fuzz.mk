@@ -13,7 +13,7 @@ fuzz: fuzzer
 	@tests/fuzz/run.sh $(BUILD)/fuzz/fuzzer $(BUILD)/fuzz/runs $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 fuzzer:
-	@.make/packages.sh $(BUILD_PACKAGES) $(FUZZ_PACKAGES)
+	@mk/packages.sh $(BUILD_PACKAGES) $(FUZZ_PACKAGES)
 	@$(MAKE) $(PARALLEL) --silent $(FUZZ_BUILD) $(BUILD)/fuzz/fuzzer
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.c) $(FUZZ_OBJECTS) $(BUILD)/objects/tests.a

@@ -26,7 +26,7 @@ NOTE_FAILURE = { echo "$@ in $(BUILD)" >>"$(FAILURES)"; exit 1; }
 .PHONY: test test-address test-thread test-plain check-c check-threads check-python
 
 test:
-	@.make/packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES) $(PYTHON_PACKAGES)
+	@mk/packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES) $(PYTHON_PACKAGES)
 	@echo "Building in $(BUILD)/."
 	@$(MAKE) $(PARALLEL) --silent $(VENV)/installed all
 	@$(MAKE) --no-print-directory --silent nvrtc

@@ -15,7 +15,7 @@ DIST := gftune-$(VERSION)
 
 all: $(BUILD)/gftune.1
 
-$(BUILD)/gftune.1: .make/manual.lua tuner/gftune.1.in $(BUILD)/gftune
+$(BUILD)/gftune.1: mk/manual.lua tuner/gftune.1.in $(BUILD)/gftune
 	@$(LUA) $^ $(VERSION) >$@
 
 # NVRTC goes along if it was fetched, since the installed programs would otherwise find none.
@@ -50,7 +50,7 @@ dist:
 	@echo $(BUILD)/$(DIST).tar.gz
 
 wheel:
-	@.make/packages.sh $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
+	@mk/packages.sh $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
 	@$(MAKE) --no-print-directory --silent $(VENV)/bin/pip
 	$(VENV)/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(BUILD) .
 	@ls $(BUILD)/$(DIST)-*.whl

@@ -29,7 +29,7 @@ pack-tests:
 	  install -D --strip $(PACK)/$$name $(PACK)/gftune-tests/$$name || exit; \
 	done
 	@install -D -t $(PACK)/gftune-tests/lib "$$($(CC) -print-file-name=libcmocka.so.0)"
-	@install .make/run-pack.sh $(PACK)/gftune-tests/run
+	@install mk/run-pack.sh $(PACK)/gftune-tests/run
 	@cp --parents -t $(PACK)/gftune-tests $(SOURCE_FILES)
 	@tar --create --xz --directory $(PACK) --file $(BUILD)/gftune-tests.tar.xz gftune-tests
 	@echo $(BUILD)/gftune-tests.tar.xz

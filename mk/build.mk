@@ -46,7 +46,7 @@ $(BUILD)/sources:
 	@mkdir -p $(@D)
 	@echo $(C_SOURCES) $(EMBEDDED) >$@
 
-$(BUILD)/embedded.c: .make/embed.lua $(EMBEDDED) $(BUILD)/sources
+$(BUILD)/embedded.c: mk/embed.lua $(EMBEDDED) $(BUILD)/sources
 	@$(LUA) $< $(EMBEDDED) >$@
 
 $(BUILD)/objects/embedded.o: $(BUILD)/embedded.c base/embedded.h
