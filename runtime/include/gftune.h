@@ -5,6 +5,7 @@
 #ifndef GFTUNE_H
 #define GFTUNE_H
 
+#include "gftune/circuit.h"
 #include "gftune/commit.h"
 #include "gftune/context.h"
 #include "gftune/elementwise.h"
