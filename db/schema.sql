@@ -79,7 +79,7 @@ CREATE TABLE builds (
   PRIMARY KEY (operation, problem, variant, architecture)
 );
 
--- Users' own kernels, as their latest tune saw them. runtime/own/own.h describes a definition.
+-- Users' own kernels, as their latest tune saw them. runtime/ops/own/own.h describes a definition.
 CREATE TABLE kernels (
   name TEXT NOT NULL PRIMARY KEY, -- the operation: "kernel:" and the file's name
   definition TEXT NOT NULL,

@@ -1,8 +1,8 @@
 #include "tuner/cases.h"
 
 #include "base/numbers.h"
-#include "runtime/options.h"
-#include "runtime/own/own.h"
+#include "runtime/core/options.h"
+#include "runtime/ops/own/own.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef TUNER_COMMAND_H
 #define TUNER_COMMAND_H
 
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 
 /* A command's or an operation's own flag, beside the common ones and the plan options. One named
  * "output" also answers to -o, and one named "format" says how `--basis FILE` is read. */

@@ -2,7 +2,7 @@
 #ifndef TUNER_FLAGS_H
 #define TUNER_FLAGS_H
 
-#include "runtime/options.h"
+#include "runtime/core/options.h"
 #include "tuner/command.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef TUNER_STANDINGS_H
 #define TUNER_STANDINGS_H
 
-#include "runtime/operation.h"
+#include "runtime/core/operation.h"
 #include "tuner/output/json.h"
 
 /* Release with free(standings.results.items). */

@@ -1,6 +1,6 @@
 #include "gftune/field.h"
 
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 
 static gft_status check_call(const gft_plan *plan, const void *out, const void *a, const void *b,
                              gft_error *error) {

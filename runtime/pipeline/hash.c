@@ -1,5 +1,5 @@
 /* The hashes through a pipeline: each chunk is one piece of a streamed message. */
-#include "runtime/hash/hash.h"
+#include "runtime/ops/hash/hash.h"
 #include "runtime/pipeline/pipeline.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "runtime/pipeline/pipeline.h"
 
 #include "base/numbers.h"
-#include "runtime/options.h"
+#include "runtime/core/options.h"
 #include "runtime/pipeline/copy.h"
 
 #include <inttypes.h>

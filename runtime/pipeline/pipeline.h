@@ -3,8 +3,8 @@
 #ifndef RUNTIME_PIPELINE_PIPELINE_H
 #define RUNTIME_PIPELINE_PIPELINE_H
 
+#include "runtime/core/plan.h"
 #include "runtime/pipeline/link.h"
-#include "runtime/plan.h"
 
 enum {
   /* A slot's inputs and output are apart, so two slots keep all three streams busy. */

@@ -1,6 +1,6 @@
 #include "runtime/pipeline/workload.h"
 
-#include "runtime/hash/hash.h"
+#include "runtime/ops/hash/hash.h"
 #include "runtime/pipeline/pipeline.h"
 
 static bool is_hash(const Request *request) {

@@ -3,7 +3,7 @@
 #define RUNTIME_PIPELINE_WORKLOAD_H
 
 #include "gftune/pipeline.h"
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 
 /* Whether the pipeline can run this request's workload. */
 bool pipeline_serves(const Request *request);

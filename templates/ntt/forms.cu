@@ -1,4 +1,4 @@
-/* The rounds of a pass whose form fixes them. They must agree with runtime/ntt/rounds.c. */
+/* The rounds of a pass whose form fixes them. They must agree with runtime/ops/ntt/rounds.c. */
 #include "templates/ntt/transfers.cu"
 
 DEVICE u32 unrolled_round_count(u32 form) {

@@ -1,5 +1,5 @@
 --- What a user's Lua file declares, checked. docs/own-kernels.md describes each key, and
---- runtime/own/own.h the definition that holds the file.
+--- runtime/ops/own/own.h the definition that holds the file.
 
 local Script = require("templates.own.script")
 local failure = require("gen.failure")

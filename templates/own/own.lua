@@ -49,7 +49,7 @@ local function constants(own, variant)
   return macros
 end
 
---- The struct that runtime/own/launch.c fills. Its comments make the source change, and so be
+--- The struct that runtime/ops/own/launch.c fills. Its comments make the source change, and so be
 --- measured again, whenever the work does.
 ---@param declared Declaration
 ---@return string

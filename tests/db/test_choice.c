@@ -1,6 +1,6 @@
 /* Which stored variant a plan with pins starts from. */
-#include "runtime/choice.h"
-#include "runtime/operation.h"
+#include "runtime/core/choice.h"
+#include "runtime/core/operation.h"
 #include "tests/support/results.h"
 
 static void assert_choice(Store *store, const char *pins, const char *variant) {

@@ -1,7 +1,7 @@
 /* The files in db/shipped/ against this build. After an axis changes, they must be made again. */
 #include "db/shipped.h"
 #include "gen/generator.h"
-#include "runtime/operation.h"
+#include "runtime/core/operation.h"
 #include "tests/support/support.h"
 
 /* What a block may have on the data centre's cards; the others have less. */

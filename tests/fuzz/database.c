@@ -2,7 +2,7 @@
 #include "db/shipped.h"
 #include "db/sql.h"
 #include "db/upkeep.h"
-#include "runtime/own/own.h"
+#include "runtime/ops/own/own.h"
 #include "tests/fuzz/target.h"
 
 #include <stdlib.h>

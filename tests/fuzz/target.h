@@ -3,7 +3,7 @@
 #define TESTS_FUZZ_TARGET_H
 
 #include "gen/generator.h"
-#include "runtime/operation.h"
+#include "runtime/core/operation.h"
 
 typedef struct FuzzTarget {
   const char *name;

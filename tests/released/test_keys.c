@@ -1,5 +1,5 @@
 /* The texts that databases and programs hold: problems, shapes and the names of variants. */
-#include "runtime/request.h"
+#include "runtime/core/request.h"
 #include "tests/support/support.h"
 #include "tuner/command.h"
 

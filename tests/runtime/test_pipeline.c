@@ -1,8 +1,8 @@
 /* Data that starts on the host: every kind of source and sink, in many small chunks. */
 #include "base/numbers.h"
+#include "runtime/ops/hash/reference.h"
 #include "runtime/pipeline/copy.h"
 #include "runtime/pipeline/pipeline.h"
-#include "runtime/reference/hash.h"
 #include "tests/support/plans.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* How plans are made: options, the look-up order, and how little of the toolchain each step uses.
  */
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 #include "tests/support/plans.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "tests/support/plans.h"
 
-#include "runtime/expectation.h"
-#include "runtime/verify.h"
+#include "runtime/core/expectation.h"
+#include "runtime/core/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>

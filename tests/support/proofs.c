@@ -1,6 +1,6 @@
 #include "tests/support/proofs.h"
 
-#include "runtime/ops/sumcheck.h"
+#include "runtime/ops/sumcheck/sumcheck.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_PROOFS_H
 #define TESTS_SUPPORT_PROOFS_H
 
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 #include "tests/support/plans.h"
 
 enum {

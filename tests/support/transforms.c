@@ -1,8 +1,8 @@
 #include "tests/support/transforms.h"
 
 #include "base/numbers.h"
-#include "runtime/ntt/schedule.h"
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
+#include "runtime/ops/ntt/schedule.h"
 
 #include <stdio.h>
 

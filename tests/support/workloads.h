@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_WORKLOADS_H
 #define TESTS_SUPPORT_WORKLOADS_H
 
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 #include "tests/support/plans.h"
 
 /* One of the operation's cases, at its size for `host`, or else at the first case's. */

@@ -1,4 +1,4 @@
-#include "runtime/context.h"
+#include "runtime/core/context.h"
 #include "runtime/field.h"
 #include "tests/support/command.h"
 #include "tests/support/kernels.h"

@@ -1,6 +1,6 @@
 /* `gftune explore`, as a user runs it. */
 #include "db/shipped.h"
-#include "runtime/operation.h"
+#include "runtime/core/operation.h"
 #include "tests/support/command.h"
 #include "tests/support/results.h"
 

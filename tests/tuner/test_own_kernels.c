@@ -1,4 +1,4 @@
-#include "runtime/own/own.h"
+#include "runtime/ops/own/own.h"
 #include "tests/support/plans.h"
 #include "tests/support/results.h"
 #include "tests/support/tuning.h"

@@ -1,6 +1,6 @@
 /* `gftune run ghash` and `gftune run polyval`. */
 #include "base/random.h"
-#include "runtime/reference/hash.h"
+#include "runtime/ops/hash/reference.h"
 #include "tests/support/command.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TUNER_BENCH_CEILINGS_H
 #define TUNER_BENCH_CEILINGS_H
 
-#include "runtime/operation.h"
+#include "runtime/core/operation.h"
 #include "tuner/measure/meter.h"
 
 typedef enum LimitKind {

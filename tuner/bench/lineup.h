@@ -2,7 +2,7 @@
 #ifndef TUNER_BENCH_LINEUP_H
 #define TUNER_BENCH_LINEUP_H
 
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 
 enum {
   MAX_CONTENDERS = 32,

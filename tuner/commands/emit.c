@@ -1,6 +1,6 @@
 /* gftune emit: a field's header, or an operation's kernel as source, PTX or a cubin. It needs no
  * GPU, and source needs no compiler. */
-#include "runtime/choice.h"
+#include "runtime/core/choice.h"
 #include "tuner/cases.h"
 #include "tuner/output/file.h"
 

@@ -1,5 +1,5 @@
 /* `gftune worker`: runs candidates for a tuner, whose orders arrive on standard input. */
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
 #include "tuner/command.h"
 #include "tuner/measure/rig.h"
 #include "tuner/worker/message.h"

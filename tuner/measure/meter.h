@@ -2,7 +2,7 @@
 #ifndef TUNER_MEASURE_METER_H
 #define TUNER_MEASURE_METER_H
 
-#include "runtime/context.h"
+#include "runtime/core/context.h"
 #include "runtime/field.h"
 #include "tuner/measure/timer.h"
 

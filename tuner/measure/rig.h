@@ -2,7 +2,7 @@
 #ifndef TUNER_MEASURE_RIG_H
 #define TUNER_MEASURE_RIG_H
 
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 #include "tuner/measure/meter.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "gftune/commit.h"
-#include "runtime/merkle/hasher.h"
+#include "runtime/ops/merkle/hasher.h"
 
 #include <string.h>
 

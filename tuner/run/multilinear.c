@@ -1,6 +1,6 @@
 /* `gftune run` for sumcheck, eq, fold and evaluate. */
 #include "base/numbers.h"
-#include "runtime/ops/sumcheck.h"
+#include "runtime/ops/sumcheck/sumcheck.h"
 #include "tuner/run/runner.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "tuner/search/tuning.h"
 
 #include "base/clock.h"
-#include "runtime/choice.h"
+#include "runtime/core/choice.h"
 #include "tuner/output/figures.h"
 
 #include <math.h>

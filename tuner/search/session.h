@@ -2,7 +2,7 @@
 #ifndef TUNER_SEARCH_SESSION_H
 #define TUNER_SEARCH_SESSION_H
 
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 #include "tuner/progress.h"
 #include "tuner/search/builders.h"
 #include "tuner/worker/worker.h"

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "runtime/options.h"
+#include "runtime/core/options.h"
 #include "tuner/interrupt.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef TUNER_WORKER_MESSAGE_H
 #define TUNER_WORKER_MESSAGE_H
 
-#include "runtime/own/own.h"
+#include "runtime/ops/own/own.h"
 
 enum {
   MAX_FINALISTS = 16

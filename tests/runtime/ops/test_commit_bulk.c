@@ -1,7 +1,7 @@
 /* commit's tiles, moved by the bulk copy engine. On `host` a copy happens only at its wait, so a
  * buffer that is used too early gives wrong bytes. */
-#include "runtime/merkle/committer.h"
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
+#include "runtime/ops/commit/committer.h"
 #include "tests/support/plans.h"
 
 /* Tiles of 128 rows, so that a last pass of seven layers moves in bulk. */

@@ -1,6 +1,6 @@
 /* The kernel that hashes commit's leaves straight from the last pass's tiles. */
-#include "runtime/merkle/committer.h"
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
+#include "runtime/ops/commit/committer.h"
 #include "tests/support/plans.h"
 
 static const char UNROLLED[] =

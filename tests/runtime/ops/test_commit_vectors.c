@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "runtime/reference/merkle.h"
+#include "runtime/ops/merkle/reference.h"
 #include "tests/support/plans.h"
 #include "tests/support/vectors.h"
 

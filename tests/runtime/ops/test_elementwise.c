@@ -1,5 +1,5 @@
 /* mul, square, inv, map, dot and mulchain, through the public API. */
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
 #include "tests/support/plans.h"
 #include "tests/support/vectors.h"
 

@@ -1,7 +1,7 @@
 /* The hashes' three interfaces and their variants, against the CPU references. */
 #include "base/numbers.h"
 #include "base/random.h"
-#include "runtime/reference/hash.h"
+#include "runtime/ops/hash/reference.h"
 #include "tests/support/plans.h"
 
 #include <stdlib.h>

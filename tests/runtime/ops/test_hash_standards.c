@@ -1,7 +1,7 @@
 /* The hashes and their CPU references against OpenSSL and the published vectors. */
 #include "base/numbers.h"
 #include "base/random.h"
-#include "runtime/reference/hash.h"
+#include "runtime/ops/hash/reference.h"
 #include "tests/support/gcm.h"
 #include "tests/support/plans.h"
 #include "tests/support/vectors.h"

@@ -1,7 +1,7 @@
 #include "base/numbers.h"
-#include "runtime/merkle/hasher.h"
-#include "runtime/reference/blake3.h"
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
+#include "runtime/ops/merkle/blake3.h"
+#include "runtime/ops/merkle/hasher.h"
 #include "tests/support/plans.h"
 #include "tests/support/vectors.h"
 

@@ -1,6 +1,6 @@
 /* eq, fold and evaluate. */
-#include "runtime/reference/multilinear.h"
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
+#include "runtime/ops/multilinear/reference.h"
 #include "tests/support/plans.h"
 #include "tests/support/vectors.h"
 

@@ -1,5 +1,5 @@
 #include "base/numbers.h"
-#include "runtime/ntt/passes.h"
+#include "runtime/ops/ntt/passes.h"
 #include "tests/support/transforms.h"
 
 #include <stdlib.h>

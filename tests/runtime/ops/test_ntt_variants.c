@@ -1,6 +1,6 @@
 #include "base/numbers.h"
-#include "runtime/ntt/passes.h"
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
+#include "runtime/ops/ntt/passes.h"
 #include "tests/support/transforms.h"
 
 static const gft_plan_options FLOCK = {.size = 2, .preset = "flock", .log_inv_rate = 1};

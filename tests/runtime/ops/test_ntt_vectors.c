@@ -1,5 +1,5 @@
 /* The bytes of binius64 and flock. */
-#include "runtime/plan.h"
+#include "runtime/core/plan.h"
 #include "tests/support/plans.h"
 #include "tests/support/vectors.h"
 

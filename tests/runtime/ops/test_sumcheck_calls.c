@@ -2,7 +2,7 @@
 #include "base/library.h"
 #include "base/random.h"
 #include "runtime/device/private.h"
-#include "runtime/sumcheck/passes.h"
+#include "runtime/ops/sumcheck/passes.h"
 #include "tests/support/plans.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Sumcheck over other expressions and fields, against the naive prover and a verifier. */
-#include "runtime/verify.h"
+#include "runtime/core/verify.h"
 #include "tests/support/proofs.h"
 
 #include <stdlib.h>

@@ -1,0 +1,42 @@
+/* A request is an operation with its options checked and sorted into a problem and a shape. */
+#ifndef RUNTIME_CORE_REQUEST_H
+#define RUNTIME_CORE_REQUEST_H
+
+#include "db/store.h"
+#include "gen/generator.h"
+#include "gftune/plan.h"
+#include "runtime/expr.h"
+
+/* More elements than any device holds, and few enough that no count of bytes overflows. */
+#define LOG_MAX_SIZE 48
+#define MAX_SIZE (UINT64_C(1) << LOG_MAX_SIZE)
+
+typedef struct Operation Operation;
+
+typedef struct Request {
+  const Operation *operation;
+  gft_plan_options options; /* a deep copy */
+  Field field;              /* gf128 if the operation takes none */
+  Expr *expr;               /* if the operation takes one */
+  Text problem; /* what a cubin fixes; it starts with the field and expression, where taken */
+  Text facts;   /* what the generator needs to know of the problem */
+  Text shape;   /* what arrives as arguments; it starts with the size */
+  void *detail; /* the operation's own reading of the options; released with free() */
+} Request;
+
+/* Checks `options` for the operation. The size is taken as it stands, zero included. */
+gft_status request_create(Request **request, const Operation *operation,
+                          const gft_plan_options *options, gft_error *error);
+void request_free(Request *request);
+
+/* Appends a setting to a problem, its facts or a shape: request_add(&shape, "lanes=%u", lanes). */
+void request_add(Text *settings, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Views of a request, which live as long as it does. */
+Job request_job(const Request *request, const Target *target);
+Subject request_subject(const Request *request, const Model *model);
+
+/* The hash of the generator, the preludes and the template, as this build embeds them. */
+const char *request_recipe(const Request *request);
+
+#endif

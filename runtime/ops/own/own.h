@@ -1,0 +1,72 @@
+/* Users' own kernels, each an Operation made at run time from its definition.
+ *
+ * A definition is stored in databases, so its format never changes. It is a line of settings, the
+ * manifest, followed by the user's Lua file and then the kernel text. The manifest repeats all that
+ * launching needs, so that a tuned plan loads without Lua:
+ *
+ *   name=horner,script_bytes=412,field=gf128,size=16777216,check=33,check=237,
+ *   buffer=out output element 1 0,number=rounds 8
+ *
+ * A buffer has a name, a role, a type, a length for each item and a length beside that. */
+#ifndef RUNTIME_OPS_OWN_OWN_H
+#define RUNTIME_OPS_OWN_OWN_H
+
+#include "runtime/core/operation.h"
+
+enum {
+  OWN_NAME_CAPACITY = 64,
+  OWN_MAX_BUFFERS = 16,
+  OWN_MAX_NUMBERS = 16,
+  OWN_MAX_CHECKS = 16
+};
+
+typedef struct OwnBuffer {
+  char name[OWN_NAME_CAPACITY];
+  BufferRole role;
+  uint64_t unit_bytes; /* 0 for a field's elements */
+  uint64_t per_item;
+  uint64_t extra;
+} OwnBuffer;
+
+typedef struct OwnKernel {
+  Operation operation; /* first, so that each leads to the other */
+  Text definition;
+  Digest recipe;
+  char name[sizeof "kernel:" + OWN_NAME_CAPACITY];
+  char field[FIELD_NAME_CAPACITY];
+  Case usual;
+  OwnBuffer buffers[OWN_MAX_BUFFERS];
+  size_t buffer_count;
+  uint64_t numbers[OWN_MAX_NUMBERS]; /* their values while tuning */
+  size_t number_count;
+  uint64_t checks[OWN_MAX_CHECKS]; /* the awkward sizes */
+  size_t check_count;
+  struct OwnKernel *next;
+} OwnKernel;
+
+/* What every own kernel's Operation starts from. */
+extern const Operation OWN_OPERATION;
+
+/* Whether an operation's name is an own kernel's: "kernel:" and more. */
+bool own_kernel_is_named(const char *name);
+
+/* The hash of a definition and of the generator: what request_recipe gives for its kernel. */
+Digest own_kernel_recipe(const char *definition);
+
+/* Each of these gives the operation of a kernel in a list, which it adds to if need be. */
+
+gft_status own_kernel_define(OwnKernel **list, const char *definition, const Operation **operation,
+                             gft_error *error);
+
+/* From the definition that a tune has stored under this name. */
+gft_status own_kernel_load(OwnKernel **list, Store *store, const char *name,
+                           const Operation **operation, gft_error *error);
+
+/* From NAME.lua, which this runs, and NAME.cu beside it. */
+gft_status own_kernel_read(OwnKernel **list, const char *path, const Operation **operation,
+                           gft_error *error);
+
+/* Releases a whole list. */
+void own_kernels_free(OwnKernel *list);
+
+#endif

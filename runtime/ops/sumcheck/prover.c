@@ -1,0 +1,237 @@
+/* The public prover: it checks the order of the calls, and takes each round from the latest pass's
+ * grid or, at the end, from the tables that the device has handed over. */
+#include "gftune/sumcheck.h"
+
+#include "base/numbers.h"
+#include "runtime/ops/multilinear/multilinear.h"
+#include "runtime/ops/sumcheck/grid.h"
+#include "runtime/ops/sumcheck/passes.h"
+#include "runtime/ops/sumcheck/tail.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const Operation SUMCHECK_OPERATION;
+
+/* The call that must come next. */
+typedef enum Phase {
+  PHASE_BEGIN,
+  PHASE_ROUND,
+  PHASE_BIND,
+  PHASE_FINISH
+} Phase;
+
+struct gft_sumcheck {
+  const Request *request;
+  unsigned degree;
+  Phase phase;
+  unsigned round;
+  unsigned round_count;
+  PassQueue queue;
+  Grid grid;
+  Tail tail;
+  uint8_t challenges[MAX_PASS_ROUNDS * sizeof(Element)]; /* since the latest pass, as in memory */
+  Element point[LOG_MAX_SIZE];                           /* in the order of the rounds */
+  Element weights[1 << (MAX_TAIL_ROUNDS - 1)];
+};
+
+gft_status gft_sumcheck_create(gft_sumcheck **sumcheck, const gft_plan *plan, gft_error *error) {
+  REQUIRE(sumcheck, error);
+  *sumcheck = NULL;
+  TRY(plan_expect(plan, &SUMCHECK_OPERATION, error));
+  gft_sumcheck *made = calloc(1, sizeof *made);
+  if (made == NULL) {
+    return FAIL_MEMORY(error);
+  }
+  const Request *request = plan->request;
+  made->request = request;
+  made->degree = expr_degree(request->expr);
+  grid_init(&made->grid, &request->field, made->degree);
+  gft_status status = pass_queue_open(&made->queue, plan, error);
+  if (status == GFT_OK) {
+    unsigned rounds = made->queue.schedule->tail_rounds;
+    status = tail_init(&made->tail, &request->field, request->expr, rounds, error);
+  }
+  if (status != GFT_OK) {
+    gft_sumcheck_free(made);
+    return status;
+  }
+  *sumcheck = made;
+  return GFT_OK;
+}
+
+void gft_sumcheck_free(gft_sumcheck *sumcheck) {
+  if (sumcheck != NULL) {
+    pass_queue_close(&sumcheck->queue);
+    tail_free(&sumcheck->tail);
+    free(sumcheck);
+  }
+}
+
+uint64_t gft_sumcheck_degree(const gft_sumcheck *sumcheck) {
+  return sumcheck->degree;
+}
+
+uint64_t gft_sumcheck_table_count(const gft_sumcheck *sumcheck) {
+  return expr_variable_count(sumcheck->request->expr);
+}
+
+static gft_status check_tables(const gft_plan *plan, void *const *tables, uint64_t table_count,
+                               uint64_t count, gft_error *error) {
+  const Expr *expr = plan->request->expr;
+  if (table_count != expr_variable_count(expr)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "give one table for each variable of the expression: that is %u, not %" PRIu64,
+                expr_variable_count(expr), table_count);
+  }
+  REQUIRE(tables, error);
+  TRY(multilinear_check_count("each table", count, error));
+  for (unsigned table = 0; table < table_count; table++) {
+    const char *name = expr_variable_name(expr, table);
+    TRY(plan_check_elements(plan, name, tables[table], count, error));
+    for (unsigned other = 0; other < table && !plan->request->options.keep_tables; other++) {
+      if (multilinear_overlap(plan, tables[table], count, tables[other], count)) {
+        return FAIL(error, GFT_ERROR_ARGUMENT,
+                    "the tables %s and %s overlap, so they cannot be folded in place: use one "
+                    "variable for both, or the option keep_tables",
+                    expr_variable_name(expr, other), name);
+      }
+    }
+  }
+  return GFT_OK;
+}
+
+static gft_status check_point(const gft_plan *plan, uint64_t count, const void *point,
+                              uint64_t variables, gft_error *error) {
+  if (plan->request->options.eq_weighted) {
+    TRY(multilinear_check_variables(count, variables, error));
+    return multilinear_check_point(plan, "point", point, variables, error);
+  }
+  if (point != NULL || variables != 0) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "this plan takes no point: pass NULL and 0, or make it with eq_weighted");
+  }
+  return GFT_OK;
+}
+
+static void enter_round(gft_sumcheck *sumcheck, unsigned round) {
+  sumcheck->round = round;
+  sumcheck->phase = round < sumcheck->round_count ? PHASE_ROUND : PHASE_FINISH;
+}
+
+gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *tables, uint64_t table_count,
+                              uint64_t count, const void *point, uint64_t variables,
+                              const gft_launch *launch, gft_error *error) {
+  REQUIRE(sumcheck, error);
+  PassQueue *queue = &sumcheck->queue;
+  TRY(check_tables(queue->plan, tables, table_count, count, error));
+  TRY(check_point(queue->plan, count, point, variables, error));
+  TRY(launch_check_scratch(launch, sumcheck_scratch_bytes(queue->plan, count), error));
+  if (device_stream_capturing(queue->plan->device, launch_stream(launch))) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the stream is being captured, or has failed: sumcheck waits for its kernels, so "
+                "run it outside any CUDA graph");
+  }
+  sumcheck->phase = PHASE_BEGIN;
+  TRY(pass_queue_wait(queue, error)); /* an abandoned run's pass still uses the mailbox */
+  TRY(pass_queue_begin(queue, tables, count, point, launch, error));
+  for (uint64_t round = 0; round < variables; round++) {
+    uint64_t variable = queue->schedule->low ? round : variables - 1 - round;
+    sumcheck->point[round] = field_load(&sumcheck->request->field, point, variable);
+  }
+  sumcheck->round_count = floor_log2(count);
+  enter_round(sumcheck, 0);
+  return GFT_OK;
+}
+
+static gft_status expect_phase(const gft_sumcheck *sumcheck, Phase phase, gft_error *error) {
+  static const char *const CALLS[] = {"begin", "round", "bind", "finish"};
+  REQUIRE(sumcheck, error);
+  if (sumcheck->phase == phase) {
+    return GFT_OK;
+  }
+  if (sumcheck->phase == PHASE_BEGIN) {
+    return FAIL(error, GFT_ERROR_STATE,
+                "gft_sumcheck_%s is out of order: no run is under way, so call gft_sumcheck_begin",
+                CALLS[phase]);
+  }
+  return FAIL(error, GFT_ERROR_STATE,
+              "gft_sumcheck_%s is out of order: %u of %u challenges have been given, and "
+              "gft_sumcheck_%s comes next",
+              CALLS[phase], sumcheck->round, sumcheck->round_count, CALLS[sumcheck->phase]);
+}
+
+/* Takes in the answer of the queued pass, if there is one. A failure ends the run. */
+static gft_status collect(gft_sumcheck *sumcheck, gft_error *error) {
+  PassQueue *queue = &sumcheck->queue;
+  if (!queue->queued) {
+    return GFT_OK;
+  }
+  sumcheck->phase = PHASE_BEGIN;
+  TRY(pass_queue_wait(queue, error));
+  if (queue->rounds > 0) {
+    grid_load(&sumcheck->grid, pass_queue_answer(queue), queue->rounds, queue->schedule->low);
+  } else {
+    tail_load(&sumcheck->tail, pass_queue_answer(queue), queue->variables, queue->schedule->low);
+  }
+  return GFT_OK;
+}
+
+/* The table of eq over the later ones of the `rounds` that the host holds, or NULL. */
+static const Element *later_weights(gft_sumcheck *sumcheck, unsigned rounds) {
+  if (!sumcheck->request->options.eq_weighted) {
+    return NULL;
+  }
+  const Element *later = sumcheck->point + sumcheck->round + 1;
+  scalar_eq_table(&sumcheck->request->field, sumcheck->weights, later, rounds - 1);
+  return sumcheck->weights;
+}
+
+gft_status gft_sumcheck_round(gft_sumcheck *sumcheck, void *coefficients, gft_error *error) {
+  TRY(expect_phase(sumcheck, PHASE_ROUND, error));
+  REQUIRE(coefficients, error);
+  TRY(collect(sumcheck, error));
+  Element polynomial[SUMCHECK_MAX_POINTS] = {0};
+  if (sumcheck->queue.rounds > 0) {
+    grid_round(&sumcheck->grid, later_weights(sumcheck, sumcheck->grid.rounds), polynomial);
+  } else {
+    tail_round(&sumcheck->tail, later_weights(sumcheck, sumcheck->tail.rounds), polynomial);
+  }
+  for (unsigned i = 0; i <= sumcheck->degree; i++) {
+    field_store(&sumcheck->request->field, coefficients, i, polynomial[i]);
+  }
+  sumcheck->phase = PHASE_BIND;
+  return GFT_OK;
+}
+
+gft_status gft_sumcheck_bind(gft_sumcheck *sumcheck, const void *challenge, gft_error *error) {
+  TRY(expect_phase(sumcheck, PHASE_BIND, error));
+  PassQueue *queue = &sumcheck->queue;
+  TRY(multilinear_check_point(queue->plan, "challenge", challenge, 1, error));
+  const Field *field = &sumcheck->request->field;
+  Element value = field_load(field, challenge, 0);
+  if (queue->rounds == 0) {
+    tail_bind(&sumcheck->tail, &value);
+  } else {
+    field_store(field, sumcheck->challenges, queue->rounds - sumcheck->grid.rounds, value);
+    grid_bind(&sumcheck->grid, &value);
+    if (sumcheck->grid.rounds == 0) {
+      sumcheck->phase = PHASE_BEGIN; /* should the launch fail */
+      TRY(pass_queue_advance(queue, sumcheck->challenges, error));
+    }
+  }
+  enter_round(sumcheck, sumcheck->round + 1);
+  return GFT_OK;
+}
+
+gft_status gft_sumcheck_finish(gft_sumcheck *sumcheck, void *values, gft_error *error) {
+  TRY(expect_phase(sumcheck, PHASE_FINISH, error));
+  REQUIRE(values, error);
+  TRY(collect(sumcheck, error));
+  for (unsigned table = 0; table < gft_sumcheck_table_count(sumcheck); table++) {
+    field_store(&sumcheck->request->field, values, table, sumcheck->tail.values[table]);
+  }
+  sumcheck->phase = PHASE_BEGIN;
+  return GFT_OK;
+}
