@@ -2,7 +2,7 @@
  *
  *   sum     = product {"+" product}
  *   product = power {"*" power}
- *   power   = atom ["^" decimal]
+ *   power   = atom [("^" | "**") decimal]
  *   atom    = variable | constant | "(" sum ")"
  *
  * A variable is named as in C. A constant is "0x" and hexadecimal digits, or a single digit. */
@@ -47,6 +47,10 @@ const char *expr_text(const Expr *expr);
 /* The variables, in alphabetical order, under the names that the user gave them. */
 unsigned expr_variable_count(const Expr *expr);
 const char *expr_variable_name(const Expr *expr, unsigned index);
+
+/* Appends a sentence if `text` is an expression whose variables' order is not that of the numbers
+ * in their names. */
+void expr_write_note(const char *text, const char *field, Text *note);
 
 /* The total degree as written; it saturates at UINT32_MAX. */
 uint32_t expr_degree(const Expr *expr);

@@ -33,12 +33,27 @@ typedef struct Field {
   uint8_t exponential[255];
 } Field;
 
-/* Reads a name, a polynomial in x or an integer; NULL is gf128. A reducible modulus is refused
- * with a factor named. A named field costs no test of irreducibility. */
+/* Reads a name or a modulus, as docs/conventions.md has them; NULL is gf128. A reducible modulus is
+ * refused with a factor named. A named field costs no test of irreducibility. */
 gft_status field_parse(Field *field, const char *text, gft_error *error);
 
 /* The name of the i-th named field, or NULL past the last. */
 const char *field_name_at(size_t index);
+
+/* Other names for a field, such as those of the curves over it. */
+typedef struct FieldAliases {
+  const char *meaning;  /* a name, or a modulus */
+  const char *names[8]; /* up to a NULL */
+} FieldAliases;
+
+/* NULL past the last. */
+const FieldAliases *field_aliases_at(size_t index);
+
+/* Appends a sentence if `text` gives a field, but its writer may well have meant another. */
+void field_write_note(const char *text, Text *note);
+
+/* Appends the field's modulus, or words for a field that has none. */
+void field_write_definition(const Field *field, Text *text);
 
 /* Appends what the generator needs, such as "modulus=0x11b" or "tower=128". */
 void field_write_facts(const Field *field, Text *facts);

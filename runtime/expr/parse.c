@@ -133,7 +133,14 @@ static gft_status parse_variable(Parser *parser, size_t length) {
 }
 
 static gft_status refuse_unexpected(Parser *parser, const char *expected) {
-  return refuse(parser, peek(parser) == '-' ? "subtraction is + in a binary field" : expected);
+  switch (peek(parser)) {
+  case '-':
+    return refuse(parser, "subtraction is + in a binary field");
+  case '/':
+    return refuse(parser, "there is no division; multiply by inverses from the operation inv");
+  default:
+    return refuse(parser, expected);
+  }
 }
 
 static gft_status parse_sum(Parser *parser);
@@ -156,21 +163,31 @@ static gft_status parse_atom(Parser *parser) {
                                             : parse_variable(parser, length);
 }
 
+static bool take_power_sign(Parser *parser) {
+  if (peek(parser) == '*' && parser->cursor[1] == '*') {
+    parser->cursor += 2;
+    text_printf(&parser->expr->text, "^");
+    return true;
+  }
+  return take(parser, '^');
+}
+
 static gft_status parse_power(Parser *parser) {
   TRY(parse_atom(parser));
-  if (!take(parser, '^')) {
+  if (!take_power_sign(parser)) {
     return GFT_OK;
   }
   peek(parser);
   size_t length = strspn(parser->cursor, WORD_CHARACTERS);
   unsigned long exponent = strtoul(parser->cursor, NULL, 10);
   if (length == 0 || strspn(parser->cursor, DIGITS) < length || exponent > EXPR_MAX_POWER) {
-    return refuse(parser, "an exponent is a decimal number from 0 to 255");
+    return refuse(parser, "an exponent is a decimal number from 0 to 255; exclusive or is +");
   }
   parser->cursor += length;
   add_step(parser, (ExprStep){.kind = EXPR_POWER, .number = (unsigned)exponent});
   text_printf(&parser->expr->text, "%lu", exponent);
-  return peek(parser) == '^' ? refuse(parser, "a power of a power needs parentheses") : GFT_OK;
+  bool again = peek(parser) == '^' || strncmp(parser->cursor, "**", 2) == 0;
+  return again ? refuse(parser, "a power of a power needs parentheses") : GFT_OK;
 }
 
 static gft_status parse_product(Parser *parser) {

@@ -2,6 +2,8 @@
 
 #include "runtime/core/plan.h"
 
+#include <stdio.h>
+
 static gft_status check_call(const gft_plan *plan, const void *out, const void *a, const void *b,
                              gft_error *error) {
   if (plan == NULL) {
@@ -35,4 +37,22 @@ gft_status gft_field_inverse(const gft_plan *plan, void *out, const void *a, gft
   const Field *field = &plan->request->field;
   field_store(field, out, 0, field_inverse(field, field_load(field, a, 0)));
   return GFT_OK;
+}
+
+static size_t hand_over(Text *text, char *note, size_t capacity) {
+  int length = snprintf(note, note != NULL ? capacity : 0, "%s", text_string(text));
+  text_free(text);
+  return (size_t)length;
+}
+
+size_t gft_field_note(const char *field, char *note, size_t capacity) {
+  Text text = {0};
+  field_write_note(field, &text);
+  return hand_over(&text, note, capacity);
+}
+
+size_t gft_expr_note(const char *expr, const char *field, char *note, size_t capacity) {
+  Text text = {0};
+  expr_write_note(expr, field, &text);
+  return hand_over(&text, note, capacity);
 }

@@ -1,11 +1,18 @@
 /* From what a user calls a field to the field, and back. */
 #include "runtime/field/factor.h"
+#include "runtime/field/hints.h"
 #include "runtime/field/modular.h"
 #include "runtime/field/syntax.h"
 #include "runtime/field/tower.h"
 
 #include <string.h>
-#include <strings.h>
+
+#define IGNORED_IN_NAMES " \t\r\n-_"
+
+enum {
+  /* From here up, the named fields have the only moduli of their degrees that are in common use. */
+  LEAST_STANDARD_DEGREE = 128
+};
 
 typedef struct NamedField {
   const char *name;
@@ -21,6 +28,20 @@ static const NamedField NAMED_FIELDS[] = {
     {"nist409", 409, {87}},      {"nist571", 571, {10, 5, 2}}, {"tower8", 8, {0}},
     {"tower16", 16, {0}},        {"tower32", 32, {0}},         {"tower64", 64, {0}},
     {"tower128", 128, {0}},
+};
+
+/* The curves are those of SEC 2 and FIPS 186, which SSH spells as in nistk163. */
+static const FieldAliases ALIASES[] = {
+    {"gf8", {"aes", "rijndael"}},
+    {"nist163", {"sect163k1", "sect163r1", "sect163r2", "K-163", "B-163", "nistk163", "nistb163"}},
+    {"nist233", {"sect233k1", "sect233r1", "K-233", "B-233", "nistk233", "nistb233"}},
+    {"nist283", {"sect283k1", "sect283r1", "K-283", "B-283", "nistk283", "nistb283"}},
+    {"nist409", {"sect409k1", "sect409r1", "K-409", "B-409", "nistk409", "nistb409"}},
+    {"nist571", {"sect571k1", "sect571r1", "K-571", "B-571", "nistk571", "nistb571"}},
+    {"x^113+x^9+1", {"sect113r1", "sect113r2"}},
+    {"x^131+x^8+x^3+x^2+1", {"sect131r1", "sect131r2"}},
+    {"x^193+x^15+1", {"sect193r1", "sect193r2"}},
+    {"x^239+x^158+1", {"sect239k1"}},
 };
 
 static bool is_tower(const NamedField *named) {
@@ -47,62 +68,78 @@ static gft_status set_up_named(Field *field, const NamedField *named) {
   return GFT_OK;
 }
 
-static gft_status refuse_name(const char *name, gft_error *error) {
-  Text names = {0};
-  for (size_t i = 0; i < COUNT_OF(NAMED_FIELDS); i++) {
-    text_printf(&names, "%s, ", NAMED_FIELDS[i].name);
-  }
-  error_set(error, GFT_ERROR_ARGUMENT,
-            "unknown field \"%.100s\"; use %sor a modulus such as x^8+x^4+x^3+x+1 or 0x11b", name,
-            text_string(&names));
-  text_free(&names);
-  return GFT_ERROR_ARGUMENT;
-}
-
-static gft_status refuse_reducible(const Field *ring, gft_error *error) {
-  Polynomial modulus = modular_modulus(ring);
-  Polynomial factor = modulus_least_factor(ring);
-  Text cause = {0};
-  polynomial_write(&modulus, &cause);
-  text_printf(&cause, " is reducible: it has the factor ");
-  polynomial_write(&factor, &cause);
-  error_set(error, GFT_ERROR_ARGUMENT, "the modulus %s; a field needs an irreducible one",
-            text_string(&cause));
-  text_free(&cause);
-  return GFT_ERROR_ARGUMENT;
-}
-
-static gft_status set_up_modulus(Field *field, const Polynomial *modulus, gft_error *error) {
+static gft_status set_up_modulus(Field *field, const char *text, gft_error *error) {
+  Polynomial modulus;
+  TRY(modulus_parse(&modulus, text, error));
   for (size_t i = 0; i < COUNT_OF(NAMED_FIELDS); i++) {
     Polynomial known = named_modulus(&NAMED_FIELDS[i]);
-    if (!is_tower(&NAMED_FIELDS[i]) && memcmp(&known, modulus, sizeof known) == 0) {
+    if (!is_tower(&NAMED_FIELDS[i]) && memcmp(&known, &modulus, sizeof known) == 0) {
       return set_up_named(field, &NAMED_FIELDS[i]);
     }
   }
-  modular_set_up(field, modulus);
+  modular_set_up(field, &modulus);
   if (!modulus_is_irreducible(field)) {
-    return refuse_reducible(field, error);
+    return hints_refuse_reducible(field, text, error);
   }
   Text name = {0};
-  polynomial_write_integer(modulus, &name);
+  polynomial_write_integer(&modulus, &name);
   string_copy(field->name, sizeof field->name, text_string(&name));
   gft_status status = text_check(&name, error);
   text_free(&name);
   return status;
 }
 
-gft_status field_parse(Field *field, const char *text, gft_error *error) {
-  for (size_t i = 0; i < COUNT_OF(NAMED_FIELDS); i++) {
-    if (text == NULL || strcasecmp(text, NAMED_FIELDS[i].name) == 0) {
-      return set_up_named(field, &NAMED_FIELDS[i]);
+static bool spells(const char *text, const char *name) {
+  for (;; text++, name++) {
+    text += strspn(text, IGNORED_IN_NAMES);
+    name += strspn(name, IGNORED_IN_NAMES);
+    if (*text == '\0' || *name == '\0' || (*text | 0x20) != (*name | 0x20)) {
+      return *text == *name;
     }
   }
-  if (strspn(text + strspn(text, " \t"), "0123456789xX") == 0) {
-    return refuse_name(text, error);
+}
+
+static const char *resolve_alias(const char *text) {
+  for (const FieldAliases *row = ALIASES; row < ALIASES + COUNT_OF(ALIASES); row++) {
+    for (size_t i = 0; row->names[i] != NULL; i++) {
+      if (spells(text, row->names[i])) {
+        return row->meaning;
+      }
+    }
   }
-  Polynomial modulus;
-  TRY(modulus_parse(&modulus, text, error));
-  return set_up_modulus(field, &modulus, error);
+  return text;
+}
+
+gft_status field_parse(Field *field, const char *text, gft_error *error) {
+  text = text != NULL ? resolve_alias(text) : NAMED_FIELDS[0].name;
+  bool as_power = false;
+  unsigned degree = size_parse(text, &as_power);
+  for (const NamedField *named = NAMED_FIELDS; named < NAMED_FIELDS + COUNT_OF(NAMED_FIELDS);
+       named++) {
+    if (as_power ? degree == named->degree && degree >= LEAST_STANDARD_DEGREE
+                 : spells(text, named->name)) {
+      return set_up_named(field, named);
+    }
+  }
+  if (degree != 0) {
+    return hints_refuse_size(text, degree, error);
+  }
+  bool is_modulus =
+      strspn(text + strspn(text, " \t"), "0123456789xX") > 0 || strpbrk(text, "+,^*[") != NULL;
+  return is_modulus ? set_up_modulus(field, text, error) : hints_refuse_name(text, error);
+}
+
+const FieldAliases *field_aliases_at(size_t index) {
+  return index < COUNT_OF(ALIASES) ? &ALIASES[index] : NULL;
+}
+
+void field_write_definition(const Field *field, Text *text) {
+  if (field->tower) {
+    text_printf(text, "a tower of quadratic extensions");
+  } else {
+    Polynomial modulus = modular_modulus(field);
+    polynomial_write(&modulus, text);
+  }
 }
 
 const char *field_name_at(size_t index) {

@@ -10,6 +10,10 @@ static void fuzz_field(const char *text, size_t length) {
     return;
   }
   PROMISE(field.degree >= 2 && field.degree <= FIELD_MAX_DEGREE);
+  Text note = {0};
+  field_write_note(text, &note);
+  PROMISE(note.length == 0 || strstr(note.data, field.name) != NULL);
+  text_free(&note);
   Field again;
   PROMISE(field_parse(&again, field.name, &fuzz_error) == GFT_OK);
   PROMISE(strcmp(again.name, field.name) == 0 && again.degree == field.degree);
@@ -27,7 +31,8 @@ const FuzzTarget FIELD_TARGET = {
     "field",
     fuzz_field,
     SEEDS("gf128", "GF8", "nist163", "tower64", "x^131+x^13+x^2+x+1", "0x11d", "283", "x^2 + x + 1",
-          "x^4+x^2+1", "x^1024+x^19+x^6+x+1", "0x100000000000000000000000000000087"),
+          "x^4+x^2+1", "[8, 4, 3, 1, 0]", "z**2+z¹+1", "GF(2^8)", "K-163", "0b111",
+          "x^1024+x^19+x^6+x+1", "0x100000000000000000000000000000087"),
 };
 
 /* The first line names the field. The canonical text is a fixed point, and has the same value. */
@@ -61,7 +66,7 @@ const FuzzTarget EXPRESSION_TARGET = {
     "expression",
     fuzz_expression,
     SEEDS("gf128\na*b+c", "gf8\n(left + 0x1b)^3 * right_2", "tower16\n((a^2)^255+1)*0xFFFF",
-          "gf64\na+b+c+d+e+f+g+h+i+j+k+l+m+n+o+p", "nist163\nx^0*0+(y", "gf8\n0x100*a"),
+          "gf64\na+b+c+d+e+f+g+h+i+j+k+l+m+n+o+p", "nist163\nx**0*0+(y", "gf8\n0x100*a"),
 };
 
 /* The generator reads an expression a second time, as a postfix program, and writes its source. */

@@ -90,6 +90,9 @@ static void errors_point_at_their_column(void **state) {
   assert_refused("a^99999999999999999999999", "column 3: an exponent");
   assert_refused("a^b", "column 3: an exponent");
   assert_refused("a^2^3", "column 4: a power of a power");
+  assert_refused("a**2**3", "column 5: a power of a power");
+  assert_refused("a* *2", "column 4: expected a variable");
+  assert_refused("a/b", "column 2: there is no division");
   assert_refused("1+2", "at least one variable");
   assert_refused("a\xc3\x97 b\x1b", "column 2: expected +, * or the end\n  a?? b?");
 }

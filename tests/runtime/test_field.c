@@ -1,3 +1,4 @@
+#include "gftune/field.h"
 #include "runtime/field.h"
 #include "runtime/field/polynomial.h"
 #include "runtime/field/syntax.h"
@@ -170,6 +171,55 @@ static void spellings_share_one_name(void **state) {
   text_free(&facts);
 }
 
+static void notations_with_one_meaning_are_read(void **state) {
+  (void)state;
+  static const char *const NOTATIONS[][2] = {{"x**8 + x**4 + x**3 + x + 1", "gf8"},
+                                             {"z^{8}+z^4-z^3+z+1", "gf8"},
+                                             {"x⁸ + x⁴ + x³ +\u00a0x + 1", "gf8"},
+                                             {"x8+x4+x3+x+1", "gf8"},
+                                             {"0b1_0001_1011", "gf8"},
+                                             {"0o433", "gf8"},
+                                             {"11D", "0x11d"},
+                                             {"AES", "gf8"},
+                                             {"163,7,6,3,0", "nist163"},
+                                             {"[233, 74, 0]", "nist233"},
+                                             {"0 87 409", "nist409"},
+                                             {"k283", "nist283"},
+                                             {"GF(2^128)", "gf128"},
+                                             {"F_{2^{571}}", "nist571"},
+                                             {"Tower_64\r", "tower64"}};
+  for (size_t i = 0; i < COUNT_OF(NOTATIONS); i++) {
+    assert_string_equal(parse(NOTATIONS[i][0]).name, NOTATIONS[i][1]);
+  }
+  for (size_t i = 0; field_aliases_at(i) != NULL; i++) {
+    const FieldAliases *row = field_aliases_at(i);
+    assert_string_equal(parse(row->names[0]).name, parse(row->meaning).name);
+  }
+}
+
+static void only_what_is_easily_mistaken_is_said_back(void **state) {
+  (void)state;
+  static const char *const NOTES[][2] = {{"283", "write nist283"},
+                                         {"131", "of degree 7"},
+                                         {"100011101", "binary, write 0x11d"},
+                                         {"GF256", "write gf8"},
+                                         {"GF16", "of 16 elements"}};
+  static const char *const PLAIN[] = {NULL, "gf256", "GF128", "0x11b", "285", "GF(2^256)", "gf7"};
+  char note[512];
+  for (size_t i = 0; i < COUNT_OF(NOTES); i++) {
+    size_t length = gft_field_note(NOTES[i][0], note, sizeof note);
+    assert_int_equal(length, strlen(note));
+    assert_int_equal(length, gft_field_note(NOTES[i][0], NULL, 0));
+    ASSERT_CONTAINS(note, NOTES[i][1]);
+  }
+  for (size_t i = 0; i < COUNT_OF(PLAIN); i++) {
+    assert_int_equal(gft_field_note(PLAIN[i], note, sizeof note), 0);
+  }
+  gft_expr_note("x2 + x10**2 + x1", "gf8", note, sizeof note);
+  ASSERT_CONTAINS(note, "x1, x10, x2;");
+  assert_int_equal(gft_expr_note("x02 + x10 + a + B", NULL, note, sizeof note), 0);
+}
+
 static void bad_fields_are_refused_with_the_place(void **state) {
   (void)state;
   static const char *const REFUSALS[][2] = {
@@ -184,6 +234,17 @@ static void bad_fields_are_refused_with_the_place(void **state) {
       {"x^8+x^4+", "column 9: expected a power"},
       {"x^8+y+1", "column 5"},
       {"x^8+x+x+1", "column 7: this term is repeated"},
+      {"[8,4,3,1,0", "column 11: expected a closing bracket"},
+      {"1,0,0,1,1", "exponents, not coefficients"},
+      {"GF(2^8)", "write gf8;"},
+      {"GF(256)", "write 0x11d"},
+      {"GF2_56", "gives the degree 56"},
+      {"0x1d", "top term was left out, write 0x11d"},
+      {"0x87", "write x^128+x^7+x^2+x+1"},
+      {"8,4,3,1", "constant term was left out, write 0x11b"},
+      {"100011011", "binary, write 0x11b"},
+      {"187", "hexadecimal, write 0x187"},
+      {"163", "write nist163"},
       {"x^8+1", "the factor x+1;"},
       {"x^128+x^7", "the factor x;"},
       {"x^256+x^14+x^4+x^2+1", "the factor x^128+x^7+x^2+x+1;"},
@@ -278,6 +339,8 @@ int main(void) {
       cmocka_unit_test(irreducible_moduli_number_what_gauss_says),
       cmocka_unit_test(tower8_tables_hold_every_element),
       cmocka_unit_test(spellings_share_one_name),
+      cmocka_unit_test(notations_with_one_meaning_are_read),
+      cmocka_unit_test(only_what_is_easily_mistaken_is_said_back),
       cmocka_unit_test(bad_fields_are_refused_with_the_place),
       cmocka_unit_test(elements_take_the_documented_bytes),
       cmocka_unit_test(stray_bits_are_refused_with_the_place),

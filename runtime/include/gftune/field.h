@@ -20,4 +20,11 @@ GFT_API gft_status gft_field_mul(const gft_plan *plan, void *out, const void *a,
 GFT_API gft_status gft_field_inverse(const gft_plan *plan, void *out, const void *a,
                                      gft_error *error);
 
+/* Some texts are valid but easily mistaken: the field "283" is a modulus of degree 8, and in the
+ * expression "x2+x10" the first variable is x10. For those, these write a sentence to show the user
+ * into `note`, cut to `capacity` bytes with its NUL. They return its whole length, which is
+ * 0 if there is nothing to say, and if the text is invalid. */
+GFT_API size_t gft_field_note(const char *field, char *note, size_t capacity);
+GFT_API size_t gft_expr_note(const char *expr, const char *field, char *note, size_t capacity);
+
 #endif
