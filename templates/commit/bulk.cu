@@ -17,13 +17,13 @@ DEVICE Strip strip_of(Step step, const MatrixMap *map, const Layout *layout, u32
 DEVICE void produce_in_bulk(const CommitArguments *arguments, Step step, u32 thread, u32 form) {
   const Pass *pass = &arguments->pass;
   Tile tile = tile_of(step, thread, form);
-  Copier *copier = (Copier *)(tile.parts + PART_SLOTS);
+  Copier *copier = (Copier *)(tile.parts + SHARED_PARTS);
   if (thread == 0 && step.number == 0) {
     bulk_start(copier);
     bulk_load(copier, strip_of(step, &arguments->from, &pass->from, form));
   }
   if (step.across == 0) {
-    Parts parts = read_parts(pass, &tile, form);
+    LoadedParts parts = read_parts(pass, &tile, form);
     write_parts(pass, &tile, &parts, form);
     ASYNC_WAIT(0);
   }

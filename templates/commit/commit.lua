@@ -101,7 +101,7 @@ end
 ---@return Entry
 local function joint_entry(job, variant, pass_name)
   local pass = passes.entries(job, variant)[2]
-  local padded_bytes = passes.tile_slots(variant) * job.field.bytes
+  local padded_bytes = passes.padded_elements(variant) * job.field.bytes
   local buffers = variant.buffers or 1
   local buffer_bytes = buffers * padded_bytes
   if variant.copy == "bulk" and pass_name:find("^pass_8") then

@@ -6,7 +6,7 @@
  * consumers see only whole message blocks. */
 DEVICE void fill_buffer(const CommitArguments *arguments, const Tile *tile, const Element *held,
                         u32 form) {
-  Round last = last_round(&arguments->pass, form);
+  Window last = last_window(&arguments->pass, form);
   if (!is_past_edge(&arguments->pass, tile)) {
     write_shared(tile, &last, held);
     return;
@@ -29,7 +29,7 @@ DEVICE void produce_by_threads(const CommitArguments *arguments, Step step, u32 
   const Pass *pass = &arguments->pass;
   Tile tile = tile_of(step, thread, form);
   Element held[HELD];
-  Parts parts = {0};
+  LoadedParts parts = {0};
   if (step.across == 0) {
     parts = read_parts(pass, &tile, form);
   }

@@ -1,7 +1,9 @@
-/* How a block goes through its tiles, and how they pass from producers to consumers.
+/* How a block goes through its tiles, and how they pass from producers to consumers. The terms are
+ * those of templates/ntt/arguments.h.
  *
- * A band of whole leaves is too large for shared memory, so a block walks across the band's lanes,
- * in a step for each tile. It takes every block_count()-th band. */
+ * In the last pass a row is a leaf and a column is a lane. A band of whole leaves is too large for
+ * shared memory, so a block walks across it, in a STEP for each tile. It takes every
+ * block_count()-th band. */
 #include "prelude/named_barriers.h"
 #include "templates/commit/arguments.h"
 
@@ -47,7 +49,8 @@ DEVICE u32 buffer_count(u32 form) {
 
 /* Shared memory holds the buffers, then the twiddles' parts, then any Copier. */
 DEVICE Element *buffer_start(u32 buffer, u32 form) {
-  return (Element *)shared_memory() + buffer * (moves_in_bulk(form) ? 1 << TILE_BITS : TILE_SLOTS);
+  return (Element *)shared_memory() +
+         buffer * (moves_in_bulk(form) ? 1 << TILE_BITS : PADDED_ELEMENTS);
 }
 
 DEVICE Step first_step(const CommitArguments *arguments) {
@@ -78,7 +81,7 @@ DEVICE Tile tile_of(Step step, u32 thread, u32 form) {
   tile.across = step.across;
   tile.thread = thread;
   tile.elements = buffer_start(step.buffer, form);
-  tile.parts = (Slot *)buffer_start(buffer_count(form), form);
+  tile.parts = (Part *)buffer_start(buffer_count(form), form);
   tile.swizzled = moves_in_bulk(form);
   return tile;
 }

@@ -1,24 +1,50 @@
-/* What the runtime tells the transform's kernels.
+/* What the runtime tells the transform's kernels, and the terms that they all use.
  *
- * A pass does some consecutive layers. It sees the data as a matrix whose rows are numbered by the
- * high bits of the position, down to its last layer's, and cuts that into tiles. An index in a tile
- * is a row's bits above a column's, and the tiles that share rows make a band. A round gives each
- * thread the elements whose indices differ in one window of bits, and does the layers of some of
- * those bits in registers. Twins are tiles of an encoding's first pass that read the same elements,
- * since their bands lie in different copies of the message. */
+ * A LAYER has a butterfly for each pair of positions that differ in one bit. The forward transform
+ * takes those bits from the top down.
+ *
+ * A PASS is one launch, which reads the data once and does some consecutive layers. It sees the
+ * data as a matrix, whose rows are numbered by the position's bits down to its last layer's. A
+ * block transforms one TILE of that matrix, and the tiles that share rows make a BAND:
+ *
+ *   an element's index:  | earlier layers | this pass's layers | later layers, then the lane |
+ *   in the matrix:       |                row                  |           column            |
+ *   in tiles:            |      band      |   row of the tile  |  across  | column of the tile |
+ *
+ * (Where a pass has too few layers to fill a tile, the tile's rows take in neighbouring bits.)
+ *
+ * An index within a tile is its row above its column. A thread holds the elements whose indices
+ * differ only in a WINDOW of neighbouring bits, and does layers of those bits in registers. Then
+ * the threads exchange elements through shared memory, and the window moves. Here is a tile of 2^12
+ * elements, 4 wide, with the bits of the thread's number as t and the window as w. A capital has
+ * its layer done.
+ *
+ *   bit            11 10  9  8  7  6  5  4  3  2 | 1  0
+ *   first window    W  W  W  w  t  t  t  t  t  t | t  t
+ *   second          t  t  t  W  W  W  w  t  t  t | t  t
+ *   last            t  t  t  t  t  t  W  W  W  W | t  t
+ *
+ * A twiddle is linear in the index's bits above its layer's. So it is the sum of a PART for each
+ * run of those bits, and all parts come from small tables:
+ *
+ *   the bits:   |    band     |    warp     |  lane of the warp  | higher bits of the window |
+ *   the parts:  | band_parts  | warp_parts  |       table        |    bit_parts, one each    | */
 #ifndef TEMPLATES_NTT_ARGUMENTS_H
 #define TEMPLATES_NTT_ARGUMENTS_H
 
 enum {
   MAX_WINDOW_BITS = 5,
   WARP_BITS = 5,
-  MAX_ROUNDS = 6,
-  MAX_STEPS = 30,        /* over all of a pass's rounds */
+  MAX_WINDOWS = 6,
+  MAX_BIT_PARTS = 30,    /* over all of a pass's windows */
   MAX_TERMS = 48,        /* a twiddle has one for each bit of its block's number */
-  NARROW_SLOT_WORDS = 2, /* the room for a prepared twiddle in a field of one word */
-  WIDE_SLOT_WORDS = 6,   /* and of two */
+  NARROW_PART_WORDS = 2, /* the room for a prepared twiddle in a field of one word */
+  WIDE_PART_WORDS = 6,   /* and of two */
   SHORT_LAYERS = 2,      /* only a window's lowest bits can have short twiddles */
-  SHORT_BITS = 57
+  SHORT_BITS = 57,
+  /* Shared memory serves 2^3 elements of 16 bytes at once, if each is in another group of banks. */
+  BANK_GROUP_BITS = 3,
+  BANK_GROUPS = 1 << BANK_GROUP_BITS
 };
 
 typedef enum LayerKind {
@@ -27,9 +53,9 @@ typedef enum LayerKind {
   LAYER_SHORT /* its twiddles are below 2^SHORT_BITS, and are kept unprepared */
 } LayerKind;
 
-/* What an entry point knows of its pass when it is compiled: a sum of these. Most passes over much
- * data have a layer for each row bit of a tile 4 or 8 elements wide. That fixes their rounds, so
- * their code can be unrolled. */
+/* A FORM is what an entry point knows of its pass when it is compiled: a sum of these. Most passes
+ * over much data have a layer for each row bit of a tile 4 or 8 elements wide. That fixes their
+ * windows, so their code can be unrolled. */
 enum {
   FORM_ANY = 0,
   FORM_STORED = 1,    /* it has whole twiddles */
@@ -42,43 +68,42 @@ typedef struct Layout {
   void *base;
   uint64_t row_mask;                 /* rows repeat beyond it */
   uint64_t strides[MAX_WINDOW_BITS]; /* the bytes that each bit of the window stands for */
-  uint32_t window;                   /* its lowest bit */
+  uint32_t window_bit;               /* the window's lowest */
   uint32_t reversed_bits;            /* indices of this many bits are reversed */
   uint32_t kept_bits;                /* in a blocked layout, the index has these bits first, */
   uint32_t lowered_bits;             /* then these, */
   uint32_t raised_bits;              /* then these, which in natural order come before them */
 } Layout;
 
-/* A twiddle is linear in its block's number, so it is the sum of parts for the band, the warp and
- * the lane, and a step for each higher bit of the window. */
 typedef struct Layer {
   uint32_t kind;       /* a LayerKind */
   uint32_t number;     /* within the pass */
-  uint32_t first_slot; /* of its own in the pass's table */
+  uint32_t first_part; /* of its own in the pass's table */
 } Layer;
 
-typedef struct Round {
+typedef struct Window {
   Layer layers[MAX_WINDOW_BITS];     /* for each bit of the window */
   uint32_t strides[MAX_WINDOW_BITS]; /* in bytes of shared memory */
-  uint32_t window;
-  uint32_t first_step; /* bit b has its steps from here plus step_offset(b) */
-} Round;
+  uint32_t low_bit;
+  uint32_t first_bit_part; /* bit b has its own from here plus bit_parts_offset(b) */
+} Window;
 
-/* A tile's neighbours read the same rows, and DRAM serves long runs best. So a team of neighbours
- * shares out its rows, and each sends for its share, at the team's width, ahead of time. */
+/* A tile's neighbours in its band read the same rows, and DRAM serves long runs best. So they
+ * divide the rows among them, and each sends for its rows, as wide as all of them, ahead of time.
+ */
 typedef struct Prefetch {
-  uint32_t distance;   /* in tiles */
-  uint32_t team_bits;  /* a team is this many tiles across */
-  uint32_t runs;       /* in a share; zero for no prefetch */
-  uint32_t run_bits;   /* run r starts at the index r << run_bits of the share */
-  uint32_t run_length; /* in elements */
+  uint32_t distance;       /* in tiles */
+  uint32_t neighbour_bits; /* 2^this many tiles divide their rows */
+  uint32_t runs;           /* that a tile sends for; zero for no prefetch */
+  uint32_t run_bits;       /* run r starts at the index r << run_bits of its rows */
+  uint32_t run_length;     /* in elements */
 } Prefetch;
 
 typedef struct Pass {
   Layout from;
   Layout to;
   uint64_t columns;       /* of the matrix */
-  const void *band_parts; /* for each band of rows, a slot for each layer */
+  const void *band_parts; /* for each band of rows, a part for each layer */
   const void *warp_parts; /* likewise for each warp */
   const void *table;      /* the lanes' parts or, if the pass has them, whole twiddles */
   uint32_t layer_count;
@@ -87,25 +112,27 @@ typedef struct Pass {
   uint32_t column_tiles; /* across the matrix */
   uint32_t reciprocal;   /* 2^reciprocal_bits / column_tiles, rounded up */
   uint32_t reciprocal_bits;
-  uint32_t twin_bits;  /* 2^twin_bits twins run in a row, so that L2 serves all but the first */
+  /* An encoding's first pass reads the same elements for each copy of the message. The tiles of
+   * 2^copy_bits copies run in a row, so that L2 serves all but the first. */
+  uint32_t copy_bits;
   uint32_t first_tile; /* a launch does the tiles from here up to end_tile */
   uint32_t end_tile;
   Prefetch prefetch;
-  uint32_t round_count;
-  Round rounds[MAX_ROUNDS];
-  uint64_t steps[MAX_STEPS * WIDE_SLOT_WORDS]; /* a slot each */
+  uint32_t window_count;
+  Window windows[MAX_WINDOWS];
+  uint64_t bit_parts[MAX_BIT_PARTS * WIDE_PART_WORDS];
 } Pass;
 
-/* The rounds before the last share some layers evenly: how many are left from `round` on. */
-#define LAYERS_LEFT(layers, rounds, round) ((layers) * ((rounds) - (round)) / (rounds))
+/* The windows before the last share some layers evenly: how many are left from `window` on. */
+#define LAYERS_LEFT(layers, windows, window) ((layers) * ((windows) - (window)) / (windows))
 
 /* Where an index lies in shared memory. Eight neighbouring threads differ in three bits: the lowest
  * outside the window or, in a reversed load, the highest. Each term of padding sends one of those
  * sets to the eight groups of banks. */
 #define PADDED_INDEX(index, tile_bits, window_bits)                                                \
-  ((index) + ((index) >> (window_bits)) + ((index) >> ((tile_bits)-3)))
+  ((index) + ((index) >> (window_bits)) + ((index) >> ((tile_bits)-BANK_GROUP_BITS)))
 
-/* Slot i `stride` of the table gets the sum of the terms that the bits of first + i pick,
+/* Part i `stride` of the table gets the sum of the terms that the bits of first + i pick,
  * leaving out the lowest `idle_bits`. */
 typedef struct Tabulation {
   void *table;

@@ -1,4 +1,4 @@
-/* The layers of one round, on the elements that a thread holds. */
+/* The layers of one window, on the elements that a thread holds. */
 #include "templates/ntt/parts.cu"
 
 /* PRODUCT is DEVICE_NO_INLINE for long products: copies of those would take many seconds to
@@ -33,37 +33,38 @@ DEVICE void butterfly(Element *u, Element *v, Twiddle twiddle, LayerKind kind) {
 #endif
 }
 
-/* Where a bit's steps start among its round's. Each has one for every bit of the window above it,
+/* Where a bit's parts start among its window's. Each has one for every bit of the window above it,
  * and the higher bits' come first. */
-DEVICE u32 step_offset(u32 bit) {
+DEVICE u32 bit_parts_offset(u32 bit) {
   return (WINDOW_BITS - 1 - bit) * (WINDOW_BITS - 2 - bit) / 2;
 }
 
 /* The twiddle of the thread's first block in a layer. */
-DEVICE Twiddle first_twiddle(const Round *round, const Layer *layer, const Tile *tile) {
+DEVICE Twiddle first_twiddle(const Window *window, const Layer *layer, const Tile *tile) {
   Twiddle twiddle;
-  twiddle.slot = warp_parts(tile)[layer->number];
-  if (round->window < WARP_BITS) {
-    Slot part =
-        tile->parts[LANE_PARTS + layer->first_slot + (tile->thread % WARP >> round->window)];
+  twiddle.part = warp_parts(tile)[layer->number];
+  if (window->low_bit < WARP_BITS) {
+    Part part =
+        tile->parts[LANE_PARTS + layer->first_part + (tile->thread % WARP >> window->low_bit)];
     twiddle = twiddle_add(twiddle, part.word);
   }
   return twiddle;
 }
 
-/* Takes the blocks in Gray code order, so that each twiddle is one step from the last. With
+/* Takes the blocks in Gray code order, so that one part leads from a twiddle to the next. With
  * `from_zero`, the first block's twiddle is known to be zero. */
-DEVICE void transform_layer(const Pass *pass, const Round *round, const Tile *tile, Element *held,
+DEVICE void transform_layer(const Pass *pass, const Window *window, const Tile *tile, Element *held,
                             u32 bit, LayerKind kind, bool stored, bool from_zero) {
-  const Layer *layer = &round->layers[bit];
-  const u64 *steps = pass->steps + round->first_step * SLOT_WORDS + step_offset(bit) * SLOT_WORDS;
-  const Slot *table = (const Slot *)pass->table;
+  const Layer *layer = &window->layers[bit];
+  const u64 *bit_parts =
+      pass->bit_parts + window->first_bit_part * PART_WORDS + bit_parts_offset(bit) * PART_WORDS;
+  const Part *table = (const Part *)pass->table;
   Twiddle twiddle = {{{0}}};
   if (stored) {
-    u64 group = ((u64)tile->band << THREAD_BITS | tile->thread) >> round->window;
-    table += layer->first_slot + (group << (WINDOW_BITS - 1 - bit));
+    u64 group = ((u64)tile->band << THREAD_BITS | tile->thread) >> window->low_bit;
+    table += layer->first_part + (group << (WINDOW_BITS - 1 - bit));
   } else if (!from_zero) {
-    twiddle = first_twiddle(round, layer, tile);
+    twiddle = first_twiddle(window, layer, tile);
   }
   UNROLL
   for (u32 pair = 0; pair < HELD / 2; pair++) {
@@ -71,9 +72,9 @@ DEVICE void transform_layer(const Pass *pass, const Round *round, const Tile *ti
     u32 block = count ^ count >> 1;
     u32 within = pair - (count << bit);
     if (within == 0 && stored) {
-      twiddle.slot = table[block];
+      twiddle.part = table[block];
     } else if (within == 0 && count > 0) {
-      twiddle = twiddle_add(twiddle, steps + lowest_bit(count) * SLOT_WORDS);
+      twiddle = twiddle_add(twiddle, bit_parts + lowest_bit(count) * PART_WORDS);
     }
     Element *u = &held[block << (bit + 1) | within];
     butterfly(u, u + (1 << bit), twiddle, from_zero && count == 0 ? LAYER_NONE : kind);
@@ -81,16 +82,16 @@ DEVICE void transform_layer(const Pass *pass, const Round *round, const Tile *ti
 }
 
 /* The forward transform takes the window's bits from the top down, and the inverse from below. */
-DEVICE void transform_round(const Pass *pass, const Round *round, const Tile *tile, Element *held,
-                            bool stored, bool from_zero) {
+DEVICE void transform_window(const Pass *pass, const Window *window, const Tile *tile,
+                             Element *held, bool stored, bool from_zero) {
   UNROLL
   for (u32 turn = 0; turn < WINDOW_BITS; turn++) {
     u32 bit = INVERSE ? turn : WINDOW_BITS - 1 - turn;
-    u32 kind = round->layers[bit].kind;
+    u32 kind = window->layers[bit].kind;
     if (SHORT_TWIDDLES && !stored && bit < SHORT_LAYERS && kind == LAYER_SHORT) {
-      transform_layer(pass, round, tile, held, bit, LAYER_SHORT, false, from_zero);
+      transform_layer(pass, window, tile, held, bit, LAYER_SHORT, false, from_zero);
     } else if (kind != LAYER_NONE) {
-      transform_layer(pass, round, tile, held, bit, LAYER_FULL, stored, from_zero);
+      transform_layer(pass, window, tile, held, bit, LAYER_FULL, stored, from_zero);
     }
   }
 }

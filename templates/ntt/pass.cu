@@ -2,18 +2,18 @@
 #include "templates/ntt/tile.cu"
 
 typedef struct {
-  Element elements[TILE_SLOTS];
-  Slot parts[PART_SLOTS];
+  Element elements[PADDED_ELEMENTS];
+  Part parts[SHARED_PARTS];
 } PassMemory;
 
-/* Tiles are numbered across each band in turn, except that twins come one after another. */
+/* Tiles are numbered across each band in turn, except that copies come one after another. */
 DEVICE Tile tile_at(const Pass *pass, u32 index) {
   PassMemory *memory = (PassMemory *)shared_memory();
-  u32 twin = index & ((1U << pass->twin_bits) - 1);
-  u32 rest = index >> pass->twin_bits;
+  u32 copy = index & ((1U << pass->copy_bits) - 1);
+  u32 rest = index >> pass->copy_bits;
   Tile tile;
   u32 quotient = (u32)((u64)rest * pass->reciprocal >> pass->reciprocal_bits);
-  tile.band = quotient << pass->twin_bits | twin;
+  tile.band = quotient << pass->copy_bits | copy;
   tile.across = rest - quotient * pass->column_tiles;
   tile.thread = thread_index();
   tile.elements = memory->elements;
@@ -22,19 +22,19 @@ DEVICE Tile tile_at(const Pass *pass, u32 index) {
   return tile;
 }
 
-/* Sends for a later tile's elements. Twins have the same ones, so only the first is sent for. */
+/* Sends for a later tile's elements. Copies have the same ones, so only the first is sent for. */
 DEVICE void prefetch_ahead(const Pass *pass, u32 index) {
   u32 ahead = index + pass->prefetch.distance;
-  bool first_twin = (ahead & ((1U << pass->twin_bits) - 1)) == 0;
-  if (thread_index() < pass->prefetch.runs && first_twin && ahead < pass->end_tile) {
-    prefetch_share(pass, tile_at(pass, ahead));
+  bool first_copy = (ahead & ((1U << pass->copy_bits) - 1)) == 0;
+  if (thread_index() < pass->prefetch.runs && first_copy && ahead < pass->end_tile) {
+    prefetch_runs(pass, tile_at(pass, ahead));
   }
 }
 
 /* Brings in the twiddles' parts and the elements. Returns whether those are in shared memory rather
  * than in `held`. The parts go first: later, even a hit in L1 would wait behind whole tiles. */
 DEVICE bool load_tile(const Pass *pass, const Tile *tile, Element *held, u32 form) {
-  Parts parts = read_parts(pass, tile, form);
+  LoadedParts parts = read_parts(pass, tile, form);
   if (ASYNC_LOADS) {
     copy_global(pass, tile);
   } else {

@@ -1,5 +1,5 @@
 --- The additive NTT in passes over shared-memory tiles: the template of `ntt` and `encode`, and
---- the parts of it that `commit` builds on. The runtime lays out the passes and their rounds, so
+--- the parts of it that `commit` builds on. The runtime lays out the passes and their windows, so
 --- most axes leave the source as it is.
 
 local arithmetic = require("gen.arithmetic")
@@ -33,18 +33,18 @@ function passes.threads(variant)
   return variant.tile >> variant.layers
 end
 
---- The elements of shared memory that a tile takes, with tile_slot's padding.
+--- The elements of shared memory that a tile takes, with its padding.
 ---@param variant Variant
 ---@return integer
-function passes.tile_slots(variant)
+function passes.padded_elements(variant)
   return variant.tile + passes.threads(variant) + 8
 end
 
 --- The twiddle parts in shared memory: each warp's for each layer, and each lane's for the layers
---- of the last round and the few that the rounds before it have among a warp's bits.
+--- of the last window and the few that the windows before it have among a warp's bits.
 ---@param variant Variant
 ---@return integer
-local function part_slots(variant)
+local function shared_parts(variant)
   local warps = passes.threads(variant) // WARP
   return warps * ceiling_log2(variant.tile) + WARP * (variant.layers + 1)
 end
@@ -53,9 +53,9 @@ end
 ---@param variant Variant
 ---@return integer
 local function shared_bytes(job, variant)
-  local slot_bytes = job.field.words == 1 and 16 or 48
-  local element_bytes = passes.tile_slots(variant) * job.field.bytes
-  return element_bytes + -element_bytes % 16 + part_slots(variant) * slot_bytes
+  local part_bytes = job.field.words == 1 and 16 or 48
+  local element_bytes = passes.padded_elements(variant) * job.field.bytes
+  return element_bytes + -element_bytes % 16 + shared_parts(variant) * part_bytes
 end
 
 --- The blocks that an SM should hold at once.
@@ -113,7 +113,7 @@ local own_axes = {
   },
   {
     name = "unroll",
-    about = "whether the commonest passes get code of their own, with their rounds unrolled",
+    about = "whether the commonest passes get code of their own, with their windows unrolled",
     values = function(job, chosen)
       local tuned_for = job.field.bytes == 16 and chosen.layers == 4
       return tuned_for and not has_long_products(job, chosen) and { "yes", "no" } or {}
@@ -197,8 +197,8 @@ function passes.constants(job, variant)
   return {
     PRODUCT = has_long_products(job, variant) and "DEVICE_NO_INLINE" or "DEVICE",
     TILE_BITS = ceiling_log2(variant.tile),
-    TILE_SLOTS = passes.tile_slots(variant),
-    PART_SLOTS = part_slots(variant),
+    PADDED_ELEMENTS = passes.padded_elements(variant),
+    SHARED_PARTS = shared_parts(variant),
     WINDOW_BITS = variant.layers,
     INVERSE = job.problem.direction == "inverse",
     REVERSAL = job.problem.preset == "binius64",

@@ -16,57 +16,65 @@ typedef struct {
   u32 band;   /* which rows */
   u32 across; /* which columns */
   u32 thread;
-  Element *elements; /* TILE_SLOTS of them, in shared memory */
-  Slot *parts;       /* PART_SLOTS of them, likewise; the same for every tile */
+  Element *elements; /* PADDED_ELEMENTS of them, in shared memory */
+  Part *parts;       /* SHARED_PARTS of them, likewise; the same for every tile */
   bool swizzled;     /* the elements lie as in a bulk copy's strip, not padded */
 } Tile;
 
-DEVICE u32 tile_slot(u32 index) {
+DEVICE u32 padded_index(u32 index) {
   return PADDED_INDEX(index, TILE_BITS, WINDOW_BITS);
+}
+
+/* A bulk copy fills shared memory with lines of one element for each group of banks, and permutes
+ * each line by XOR with the line's number. This is an element's place in its line. */
+DEVICE u32 swizzled_place(u32 index) {
+  return (index ^ index / BANK_GROUPS) % BANK_GROUPS;
 }
 
 /* The element whose index is first + offset, where the two have no bit in common. Both layouts are
  * linear in the bits, so a constant offset costs an XOR at most. */
 DEVICE Element *tile_element(const Tile *tile, u32 first, u32 offset) {
   if (!tile->swizzled) {
-    return tile->elements + tile_slot(first) + tile_slot(offset);
+    return tile->elements + padded_index(first) + padded_index(offset);
   }
   /* The XOR comes last, or the compiler would keep its eight results from tile to tile. */
   u8 *memory = (u8 *)shared_memory();
-  u32 bytes = (u32)((u8 *)(tile->elements + (first ^ first / 8 % 8)) - memory);
-  return (Element *)(memory + (bytes ^ (offset ^ offset / 8) % 8 * ELEMENT_BYTES)) + offset / 8 * 8;
+  Element *swizzled_first = tile->elements + (first ^ first / BANK_GROUPS % BANK_GROUPS);
+  u32 bytes = (u32)((u8 *)swizzled_first - memory) ^ swizzled_place(offset) * ELEMENT_BYTES;
+  u32 whole_lines = offset / BANK_GROUPS * BANK_GROUPS;
+  return (Element *)(memory + bytes) + whole_lines;
 }
 
 /* The index of a thread's first element: its number, with zeros inserted for the window's bits. */
-DEVICE u32 first_index(u32 thread, u32 window) {
-  u32 low = thread & ((1U << window) - 1);
+DEVICE u32 first_index(u32 thread, u32 low_bit) {
+  u32 low = thread & ((1U << low_bit) - 1);
   return (thread - low) << WINDOW_BITS | low;
 }
 
-DEVICE Element *shared_element(const Tile *tile, const Round *round, u32 thread, u32 element) {
+DEVICE Element *shared_element(const Tile *tile, const Window *window, u32 thread, u32 element) {
   if (tile->swizzled) {
-    return tile_element(tile, first_index(thread, round->window), element << round->window);
+    return tile_element(tile, first_index(thread, window->low_bit), element << window->low_bit);
   }
   u32 offset = 0;
   UNROLL
   for (u32 bit = 0; bit < WINDOW_BITS; bit++) {
-    offset += (element >> bit & 1) * round->strides[bit];
+    offset += (element >> bit & 1) * window->strides[bit];
   }
-  Element *first = tile->elements + tile_slot(first_index(thread, round->window));
+  Element *first = tile->elements + padded_index(first_index(thread, window->low_bit));
   return (Element *)((u8 *)first + offset);
 }
 
-DEVICE void read_shared(const Tile *tile, const Round *round, Element *held) {
+DEVICE void read_shared(const Tile *tile, const Window *window, Element *held) {
   UNROLL
   for (u32 i = 0; i < HELD; i++) {
-    held[i] = *shared_element(tile, round, tile->thread, i);
+    held[i] = *shared_element(tile, window, tile->thread, i);
   }
 }
 
-DEVICE void write_shared(const Tile *tile, const Round *round, const Element *held) {
+DEVICE void write_shared(const Tile *tile, const Window *window, const Element *held) {
   UNROLL
   for (u32 i = 0; i < HELD; i++) {
-    *shared_element(tile, round, tile->thread, i) = held[i];
+    *shared_element(tile, window, tile->thread, i) = held[i];
   }
 }
 
@@ -116,13 +124,13 @@ DEVICE u32 first_loaded(const Layout *from, u32 thread) {
   if (is_reversed(from)) {
     return reverse_bits(thread) >> (32 - TILE_BITS);
   }
-  return first_index(thread, from->window);
+  return first_index(thread, from->window_bit);
 }
 
-/* Where a loaded element waits in shared memory for the thread that does its first round. */
+/* Where a loaded element waits in shared memory for the thread that does its first window. */
 DEVICE Element *staged_element(const Layout *from, const Tile *tile, u32 element) {
-  u32 offset = is_reversed(from) ? tile_slot(element) : tile_slot(element << THREAD_BITS);
-  return tile->elements + tile_slot(first_loaded(from, tile->thread)) + offset;
+  u32 offset = is_reversed(from) ? padded_index(element) : padded_index(element << THREAD_BITS);
+  return tile->elements + padded_index(first_loaded(from, tile->thread)) + offset;
 }
 
 DEVICE void read_global(const Pass *pass, const Tile *tile, Element *held) {
@@ -142,9 +150,9 @@ DEVICE void write_reversed(const Pass *pass, const Tile *tile, const Element *he
   }
 }
 
-/* Whether the columns that a thread holds in the last round are past the matrix's edge. */
+/* Whether the columns that a thread holds in the last window are past the matrix's edge. */
 DEVICE bool is_past_edge(const Pass *pass, const Tile *tile) {
-  return matrix_column(pass, tile, first_index(tile->thread, pass->to.window)) >= pass->columns;
+  return matrix_column(pass, tile, first_index(tile->thread, pass->to.window_bit)) >= pass->columns;
 }
 
 DEVICE void write_global(const Pass *pass, const Tile *tile, const Element *held) {
@@ -152,7 +160,7 @@ DEVICE void write_global(const Pass *pass, const Tile *tile, const Element *held
   if (is_past_edge(pass, tile)) {
     return;
   }
-  u8 *first = global_element(pass, to, tile, first_index(tile->thread, to->window));
+  u8 *first = global_element(pass, to, tile, first_index(tile->thread, to->window_bit));
   UNROLL
   for (u32 i = 0; i < HELD; i++) {
     store_once((Element *)(first + global_offset(to, i)), held[i]);
@@ -174,12 +182,14 @@ DEVICE void copy_global(const Pass *pass, const Tile *tile) {
   async_commit();
 }
 
-/* Sends for a tile's share of its team's elements. It is for the threads below prefetch.runs. */
-DEVICE void prefetch_share(const Pass *pass, Tile tile) {
+/* Sends for the rows that fall to a tile among its neighbours. It is for the threads below
+ * prefetch.runs. */
+DEVICE void prefetch_runs(const Pass *pass, Tile tile) {
   const Prefetch *prefetch = &pass->prefetch;
-  u32 member = tile.across & ((1U << prefetch->team_bits) - 1);
-  u32 index = member << (TILE_BITS - prefetch->team_bits) | tile.thread << prefetch->run_bits;
-  tile.across -= member;
+  u32 neighbour = tile.across & ((1U << prefetch->neighbour_bits) - 1);
+  u32 index = neighbour << (TILE_BITS - prefetch->neighbour_bits) | tile.thread
+                                                                        << prefetch->run_bits;
+  tile.across -= neighbour;
   prefetch_l2(global_element(pass, &pass->from, &tile, index),
               prefetch->run_length * ELEMENT_BYTES);
 }

@@ -2,31 +2,32 @@
 #include "templates/ntt/arguments.h"
 
 enum {
-  SLOT_WORDS = ELEMENT_WORDS == 1 ? NARROW_SLOT_WORDS : WIDE_SLOT_WORDS,
-  SLOT_PIECES = SLOT_WORDS / 2 /* of 16 bytes */
+  PART_WORDS = ELEMENT_WORDS == 1 ? NARROW_PART_WORDS : WIDE_PART_WORDS,
+  PART_PIECES = PART_WORDS / 2 /* of 16 bytes */
 };
 
 typedef struct ALIGNED(16) {
-  u64 word[SLOT_WORDS];
-} Slot;
+  u64 word[PART_WORDS];
+} Part;
 
 typedef union {
-  Slot slot;
+  Part part;
   Factor factor;   /* in a full layer */
   Element element; /* in a short one */
 } Twiddle;
 
-static_assert(sizeof(Twiddle) == sizeof(Slot), "a Factor must fit the runtime's slots");
+static_assert(sizeof(Twiddle) == sizeof(Part),
+              "a Factor must fit the room that the runtime gives it");
 
 DEVICE Twiddle twiddle_add(Twiddle twiddle, const u64 *words) {
   UNROLL
-  for (u32 i = 0; i < SLOT_WORDS; i++) {
-    twiddle.slot.word[i] ^= words[i];
+  for (u32 i = 0; i < PART_WORDS; i++) {
+    twiddle.part.word[i] ^= words[i];
   }
   return twiddle;
 }
 
-/* The entry point that fills a plan's tables: a thread for each slot. */
+/* The entry point that fills a plan's tables: a thread for each part. */
 DEVICE void tabulate(const Tabulation *tabulation) {
   u64 index = (u64)block_index() * TABULATE_BLOCK + thread_index();
   if (index >= tabulation->count) {
@@ -47,5 +48,5 @@ DEVICE void tabulate(const Tabulation *tabulation) {
   } else {
     twiddle.factor = gf_prepare(sum);
   }
-  ((Slot *)tabulation->table)[index * tabulation->stride] = twiddle.slot;
+  ((Part *)tabulation->table)[index * tabulation->stride] = twiddle.part;
 }

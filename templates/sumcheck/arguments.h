@@ -1,4 +1,23 @@
-/* The arguments of the sumcheck kernels, and the memory through which they answer. */
+/* The arguments of the sumcheck kernels, and the terms that they all use.
+ *
+ * A ROUND of the protocol binds one variable. A PASS reads the tables once and serves several
+ * rounds. A CELL is the values of a table, its corners, that differ only in those rounds'
+ * variables. A block takes a TILE of neighbouring cells at a time. An index in a table has these
+ * bits:
+ *
+ *   binding `top`:  | corner | tile | cell of the tile |
+ *   binding `low`:  | tile | cell of the tile | corner |
+ *
+ * Every pass but the first also folds by the challenges of the one before. The values that fold
+ * into one differ in further bits, which lie above these for `top`, and below them for `low`.
+ *
+ * A cell's corners fix a multilinear for each table. The pass sums the composition of those over
+ * all cells, at each point of a GRID that has a dimension for each round. A point's number has a
+ * digit for each dimension, in the order of the corner's bits. A thread holds the sums for all
+ * values of the inner digits, and the outer ones number its SLICE of the grid:
+ *
+ *   a point:   | slice | INNER digits |
+ *   a thread:  | slice | its first cell in each tile | */
 #ifndef TEMPLATES_SUMCHECK_ARGUMENTS_H
 #define TEMPLATES_SUMCHECK_ARGUMENTS_H
 

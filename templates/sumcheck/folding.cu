@@ -28,20 +28,20 @@ DEVICE Element folded_value(const PassArguments *arguments, u32 variables, const
   return gf_reduce_add(sum, first);
 }
 
-DEVICE void fold_strip(Pass pass, const PassArguments *arguments, u32 variables,
-                       const Element *weights, u64 tile, u32 strip, Element *buffer) {
-  Place place = locate(pass, arguments, tile, strip, thread_index() % pass.team);
+DEVICE void fold_run(Pass pass, const PassArguments *arguments, u32 variables,
+                     const Element *weights, u64 tile, u32 run, Element *buffer) {
+  Place place = locate(pass, arguments, tile, run, thread_index() % pass.slice_threads);
   if (!place.exists) {
     return;
   }
   UNROLL_IF_SMALL
   for (u32 table = 0; table < TABLES; table++) {
-    buffer[table_slot(pass, table) + place.slot] =
+    buffer[table_offset(pass, table) + place.offset] =
         folded_value(arguments, variables, weights, table, place.index);
   }
 }
 
-/* Each lane of an aligned group of `count` has a term of each of `count` sums. Lane l gets sum
+/* Each lane of an aligned team of `count` has a term of each of `count` sums. Lane l gets sum
  * number l mod `count`. */
 DEVICE Element scatter_sums(Element *terms, u32 count) {
   UNROLL
@@ -60,42 +60,43 @@ DEVICE Element scatter_sums(Element *terms, u32 count) {
 }
 
 /* Binding `low`, the sources of one value fill a cache line, and a warp that reads from 32 lines at
- * once is held back by L1. Here a group of lanes shares each value, two sources to a lane, and then
+ * once is held back by L1. Here a team of lanes shares each value, two sources to a lane, and then
  * trades terms so that each lane has one value whole. Folded tables have 32 values or more. */
-DEVICE void fold_strip_in_groups(Pass pass, const PassArguments *arguments, u32 variables,
-                                 const Element *weights, u64 tile, u32 strip, Element *buffer) {
-  u32 group = 1U << variables >> 1;
+DEVICE void fold_run_in_teams(Pass pass, const PassArguments *arguments, u32 variables,
+                              const Element *weights, u64 tile, u32 run, Element *buffer) {
+  u32 team = 1U << variables >> 1;
   u32 lane = thread_index() % WARP;
-  u32 member = lane % group;
-  u32 start = thread_index() % pass.team - lane + lane / group;
-  Place first = locate(pass, arguments, tile, strip, start);
+  u32 member = lane % team;
+  u32 start = thread_index() % pass.slice_threads - lane + lane / team;
+  Place first = locate(pass, arguments, tile, run, start);
   if (!first.exists) {
     return;
   }
   u64 index = spread_index(first.index << variables, arguments->source_spread) + member;
-  u32 slot = locate(pass, arguments, tile, strip, start + member * (WARP / group)).slot;
+  u32 offset = locate(pass, arguments, tile, run, start + member * (WARP / team)).offset;
   UNROLL
   for (u32 table = 0; table < TABLES; table++) {
     Element terms[1 << (MAX_PASS_ROUNDS - 1)];
     UNROLL
-    for (u32 i = 0; i < group; i++) {
+    for (u32 i = 0; i < team; i++) {
       const Element *source = (const Element *)arguments->sources[table] + index +
                               spread_index(i * 2 * WARP, arguments->source_spread);
       Unreduced sum = gf_product(source[0], weights[member]);
-      terms[i] = gf_reduce(gf_accumulate(sum, source[group], weights[member + group]));
+      terms[i] = gf_reduce(gf_accumulate(sum, source[team], weights[member + team]));
     }
-    buffer[table_slot(pass, table) + slot] = scatter_sums(terms, group);
+    buffer[table_offset(pass, table) + offset] = scatter_sums(terms, team);
   }
 }
 
 DEVICE void fold_tile(Pass pass, const PassArguments *arguments, u32 variables,
                       const Element *weights, u64 tile, Element *buffer) {
   NO_UNROLL
-  for (u32 strip = thread_index() / pass.team; strip < corner_count(pass); strip += pass.slices) {
-    if (BIND_LOW && SMALL_PRODUCTS && variables >= 3 && pass.cells >= WARP) {
-      fold_strip_in_groups(pass, arguments, variables, weights, tile, strip, buffer);
+  for (u32 run = thread_index() / pass.slice_threads; run < corner_count(pass);
+       run += pass.slices) {
+    if (BIND_LOW && SMALL_PRODUCTS && variables >= LINE_BITS && pass.cells >= WARP) {
+      fold_run_in_teams(pass, arguments, variables, weights, tile, run, buffer);
     } else {
-      fold_strip(pass, arguments, variables, weights, tile, strip, buffer);
+      fold_run(pass, arguments, variables, weights, tile, run, buffer);
     }
   }
 }
@@ -103,14 +104,15 @@ DEVICE void fold_tile(Pass pass, const PassArguments *arguments, u32 variables,
 /* Writes a folded tile back. By now the whole block has read the sources that it may replace. */
 DEVICE void store_tile(Pass pass, const PassArguments *arguments, u64 tile, const Element *buffer) {
   NO_UNROLL
-  for (u32 strip = thread_index() / pass.team; strip < corner_count(pass); strip += pass.slices) {
-    Place place = locate(pass, arguments, tile, strip, thread_index() % pass.team);
+  for (u32 run = thread_index() / pass.slice_threads; run < corner_count(pass);
+       run += pass.slices) {
+    Place place = locate(pass, arguments, tile, run, thread_index() % pass.slice_threads);
     u64 index = spread_index(place.index, arguments->target_spread);
     if (place.exists) {
       UNROLL
       for (u32 table = 0; table < TABLES; table++) {
         ((Element *)arguments->targets[table])[index] =
-            buffer[table_slot(pass, table) + place.slot];
+            buffer[table_offset(pass, table) + place.offset];
       }
     }
   }

@@ -1,8 +1,5 @@
-/* Sums the composition over a tile at each point of the grid.
- *
- * The grid has a dimension for each round of the pass, with POINTS points along it. A point's
- * number has a digit for each dimension, in the order of the corners' bits. A thread holds the sums
- * for all values of the INNER lowest digits; the other digits number its slice. */
+/* Sums the composition over a tile at each point of the grid, which has POINTS points along each
+ * dimension. */
 #include "templates/common/sum.cu"
 #include "templates/sumcheck/tile.cu"
 
@@ -87,7 +84,7 @@ DEVICE void add_cell(Pass pass, u32 slice, const Element *buffer, u32 cell, Sum 
     Element values[1 << MAX_PASS_ROUNDS];
     UNROLL
     for (u32 corner = 0; corner < corner_count(pass); corner++) {
-      values[corner] = buffer[table_slot(pass, table) + value_slot(pass, corner, cell)];
+      values[corner] = buffer[table_offset(pass, table) + value_offset(pass, corner, cell)];
     }
     UNROLL
     for (u32 corner = 0; corner < 1 << INNER; corner++) {
@@ -102,20 +99,20 @@ DEVICE void add_cell(Pass pass, u32 slice, const Element *buffer, u32 cell, Sum 
       variables[table] = multilinear_at(corners[table], 1, INNER, point);
     }
     bool infinite = reaches_infinity(point) || reaches_infinity(slice);
-    add_point(&sums[point], variables, infinite, buffer + table_slot(pass, TABLES) + cell);
+    add_point(&sums[point], variables, infinite, buffer + table_offset(pass, TABLES) + cell);
   }
 }
 
 DEVICE void add_slice(Pass pass, u32 slice, u32 cells, const Element *buffer, Sum *sums) {
   NO_UNROLL
-  for (u32 cell = thread_index() % pass.team; cell < cells; cell += pass.team) {
+  for (u32 cell = thread_index() % pass.slice_threads; cell < cells; cell += pass.slice_threads) {
     add_cell(pass, slice, buffer, cell, sums);
   }
 }
 
 /* Where the code stays small, each slice gets a copy of its own with the points as constants. */
 DEVICE void add_tile(Pass pass, u32 cells, const Element *buffer, Sum *sums) {
-  u32 own = thread_index() / pass.team;
+  u32 own = thread_index() / pass.slice_threads;
 #if SPECIALISE
 #define SLICE_CASE(slice)                                                                          \
   case slice:                                                                                      \
@@ -140,7 +137,7 @@ DEVICE void add_to_totals(Pass pass, const Sum *sums, Element *shared, Totals *t
     }
   }
   block_barrier();
-  u32 warps = pass.team / WARP;
+  u32 warps = pass.slice_threads / WARP;
   for (u32 word = thread_index(); word < pass.slices * INNER_POINTS * ELEMENT_WORDS;
        word += pass_threads(pass)) {
     u32 point = word / ELEMENT_WORDS;

@@ -16,7 +16,7 @@ layout.MAX_GRID_POINTS = 81
 ---@field rounds integer
 ---@field cells integer
 ---@field slices integer
----@field team integer
+---@field slice_threads integer
 ---@field threads integer
 ---@field min_blocks integer
 ---@field shared_bytes integer
@@ -41,12 +41,12 @@ end
 ---@param block integer
 ---@param slices integer
 ---@return integer
-local function team_size(block, slices)
-  local team = WARP
-  while slices * team * math.sqrt(2) < block do
-    team = 2 * team
+local function threads_per_slice(block, slices)
+  local slice_threads = WARP
+  while slices * slice_threads * math.sqrt(2) < block do
+    slice_threads = 2 * slice_threads
   end
-  return team
+  return slice_threads
 end
 
 ---@param job Job
@@ -56,15 +56,15 @@ end
 ---@return Pass
 local function pass(job, variant, rounds, items)
   local slices = layout.grid_points(job, rounds - variant.inner)
-  local team = team_size(variant.block, slices)
-  local threads = slices * team
+  local slice_threads = threads_per_slice(variant.block, slices)
+  local threads = slices * slice_threads
   local rows = (job.problem.variables << rounds) + (job.problem.eq or 0)
   local sums = threads // WARP * layout.grid_points(job, variant.inner)
   local function shared_bytes(cells)
     local tiles = 2 * rows * cells
     return layout.weights_bytes(job) + math.max(tiles, sums) * job.field.bytes
   end
-  local cells = team * items
+  local cells = slice_threads * items
   local most_cells = job.problem.eq and threads or cells -- a thread works out one weight at most
   while cells > most_cells or (cells > 1 and shared_bytes(cells) > job.target.max_shared_bytes) do
     cells = cells // 2
@@ -74,7 +74,7 @@ local function pass(job, variant, rounds, items)
     rounds = rounds,
     cells = cells,
     slices = slices,
-    team = team,
+    slice_threads = slice_threads,
     threads = threads,
     min_blocks = math.max(resident // threads, 1),
     shared_bytes = shared_bytes(cells),

@@ -4,12 +4,12 @@
 #include "templates/sumcheck/grid.cu"
 
 DEVICE Pass first_pass(void) {
-  Pass pass = {FIRST_ROUNDS, FIRST_CELLS, FIRST_SLICES, FIRST_TEAM};
+  Pass pass = {FIRST_ROUNDS, FIRST_CELLS, FIRST_SLICES, FIRST_SLICE_THREADS};
   return pass;
 }
 
 DEVICE Pass later_pass(void) {
-  Pass pass = {LATER_ROUNDS, LATER_CELLS, LATER_SLICES, LATER_TEAM};
+  Pass pass = {LATER_ROUNDS, LATER_CELLS, LATER_SLICES, LATER_SLICE_THREADS};
   return pass;
 }
 
@@ -66,7 +66,7 @@ DEVICE void fetch_tile(Pass pass, u32 duties, const PassArguments *arguments,
   }
 }
 
-/* Each step fetches one tile while it works on the one before, so one barrier a step is enough. */
+/* A block fetches one tile while it works on the one before, so one barrier a tile is enough. */
 DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
   Element *fold_weights = (Element *)shared_memory();
   Element *buffers = (Element *)((u8 *)shared_memory() + WEIGHTS_BYTES);
@@ -83,7 +83,7 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
   u32 side = 0;
   NO_UNROLL
   for (u64 next = block_index(); next < tiles + block_count(); next += block_count()) {
-    Element *fetched = buffers + side * tile_slots(pass);
+    Element *fetched = buffers + side * buffer_elements(pass);
     bool weighs = WEIGHTED && (duties & SUMS) && next < tiles &&
                   thread_index() < filled_cells(pass, arguments);
     Weight weight = load_weight(pass, arguments, next, weighs);
@@ -91,7 +91,7 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
       fetch_tile(pass, duties, arguments, fold_weights, next, fetched);
     }
     side ^= 1;
-    const Element *ready = buffers + side * tile_slots(pass);
+    const Element *ready = buffers + side * buffer_elements(pass);
     if (next >= block_count() && (duties & FOLDS)) {
       store_tile(pass, arguments, next - block_count(), ready);
     }

@@ -79,9 +79,11 @@ local function constants(job, variant)
     cases[#cases + 1] = ("SLICE_CASE(%d)"):format(slice)
   end
   values.SLICE_CASES = table.concat(cases, " ")
-  for _, member in ipairs({ "rounds", "cells", "slices", "team" }) do
-    values["FIRST_" .. member:upper()] = first[member]
-    values["LATER_" .. member:upper()] = later[member]
+  for prefix, pass in pairs({ FIRST = first, LATER = later }) do
+    values[prefix .. "_ROUNDS"] = pass.rounds
+    values[prefix .. "_CELLS"] = pass.cells
+    values[prefix .. "_SLICES"] = pass.slices
+    values[prefix .. "_SLICE_THREADS"] = pass.slice_threads
   end
   return values
 end

@@ -1,29 +1,32 @@
-/* Tiles of the tables, and their way into shared memory.
- *
- * A cell is the 2^rounds values of a table, its corners, that differ only in the variables which a
- * pass is about to bind. A tile is a run of cells. In shared memory it has each table's values, and
+/* Tiles of the tables, and their way into shared memory. There a tile has each table's values, and
  * then the cells' weights. */
 #include "prelude/async.h"
 #include "templates/sumcheck/arguments.h"
 
+/* Shared memory serves a line of 2^3 elements of 16 bytes at once, one from each group of banks. */
+enum {
+  LINE_BITS = 3,
+  LINE_ELEMENTS = 1 << LINE_BITS
+};
+
 /* How a kernel divides its work. Each member is a constant once the functions are inlined. */
 typedef struct Pass {
   u32 rounds;
-  u32 cells;  /* in a tile */
-  u32 slices; /* the parts of the grid, each summed by a team of threads */
-  u32 team;   /* the threads of each: whole warps */
+  u32 cells;         /* in a tile */
+  u32 slices;        /* of the grid */
+  u32 slice_threads; /* whole warps */
 } Pass;
 
-/* A value of a tile, which is in the same place for every table. Teams share out the tile in strips
- * of `cells` values that are adjacent in global memory. */
+/* A value of a tile, which is in the same place for every table. The slices' threads move the tile
+ * in runs of `cells` values that are adjacent in global memory. */
 typedef struct Place {
-  u64 index; /* in a table, once it is folded */
-  u32 slot;  /* in a table's part of shared memory */
+  u64 index;  /* in a table, once it is folded */
+  u32 offset; /* in a table's part of shared memory */
   bool exists;
 } Place;
 
 DEVICE u32 pass_threads(Pass pass) {
-  return pass.slices * pass.team;
+  return pass.slices * pass.slice_threads;
 }
 
 DEVICE u32 corner_count(Pass pass) {
@@ -35,21 +38,21 @@ DEVICE u32 tile_values(Pass pass) {
 }
 
 /* Where a table's part starts. The weights come after the last table. */
-DEVICE u32 table_slot(Pass pass, u32 table) {
+DEVICE u32 table_offset(Pass pass, u32 table) {
   return table * tile_values(pass);
 }
 
 /* Values keep their order from global memory, since a copy that scatters them runs at half speed.
- * Binding `low` that puts a cell's corners side by side, so they are shuffled within each line of
- * eight for a warp to read one corner of its cells with no bank conflict. */
-DEVICE u32 value_slot(Pass pass, u32 corner, u32 cell) {
-  u32 line = pass.rounds < 3 ? cell >> (3 - pass.rounds) : cell;
-  return BIND_LOW ? cell * corner_count(pass) + (corner ^ line % 8 % corner_count(pass))
+ * Binding `low` that puts a cell's corners side by side, so they are shuffled within each line
+ * for a warp to read one corner of its cells with no bank conflict. */
+DEVICE u32 value_offset(Pass pass, u32 corner, u32 cell) {
+  u32 line = pass.rounds < LINE_BITS ? cell >> (LINE_BITS - pass.rounds) : cell;
+  return BIND_LOW ? cell * corner_count(pass) + (corner ^ line % LINE_ELEMENTS % corner_count(pass))
                   : corner * pass.cells + cell;
 }
 
-DEVICE u32 tile_slots(Pass pass) {
-  return table_slot(pass, TABLES) + WEIGHTED * pass.cells;
+DEVICE u32 buffer_elements(Pass pass) {
+  return table_offset(pass, TABLES) + WEIGHTED * pass.cells;
 }
 
 DEVICE u64 tile_count(Pass pass, const PassArguments *arguments) {
@@ -62,15 +65,15 @@ DEVICE u32 filled_cells(Pass pass, const PassArguments *arguments) {
   return cells < pass.cells ? (u32)cells : pass.cells;
 }
 
-DEVICE Place locate(Pass pass, const PassArguments *arguments, u64 tile, u32 strip, u32 offset) {
-  u32 position = strip * pass.cells + offset;
-  u32 corner = BIND_LOW ? position % corner_count(pass) : strip;
-  u32 cell = BIND_LOW ? position / corner_count(pass) : offset;
+DEVICE Place locate(Pass pass, const PassArguments *arguments, u64 tile, u32 run, u32 thread) {
+  u32 position = run * pass.cells + thread;
+  u32 corner = BIND_LOW ? position % corner_count(pass) : run;
+  u32 cell = BIND_LOW ? position / corner_count(pass) : thread;
   Place place;
   place.index = BIND_LOW ? tile * tile_values(pass) + position
                          : corner * (arguments->count >> pass.rounds) + tile * pass.cells + cell;
-  place.slot = value_slot(pass, corner, cell);
-  place.exists = offset < pass.cells && cell < filled_cells(pass, arguments);
+  place.offset = value_offset(pass, corner, cell);
+  place.exists = thread < pass.cells && cell < filled_cells(pass, arguments);
   return place;
 }
 
@@ -95,14 +98,15 @@ DEVICE void start_copy(Element *shared, const Element *source) {
 DEVICE void copy_tile(Pass pass, const PassArguments *arguments, u32 spread, u64 tile,
                       Element *buffer) {
   NO_UNROLL
-  for (u32 strip = thread_index() / pass.team; strip < corner_count(pass); strip += pass.slices) {
+  for (u32 run = thread_index() / pass.slice_threads; run < corner_count(pass);
+       run += pass.slices) {
     UNROLL
-    for (u32 first = 0; first < pass.cells; first += pass.team) {
-      Place place = locate(pass, arguments, tile, strip, first + thread_index() % pass.team);
+    for (u32 first = 0; first < pass.cells; first += pass.slice_threads) {
+      Place place = locate(pass, arguments, tile, run, first + thread_index() % pass.slice_threads);
       UNROLL
       for (u32 table = 0; table < TABLES; table++) {
         if (place.exists) {
-          start_copy(buffer + table_slot(pass, table) + place.slot,
+          start_copy(buffer + table_offset(pass, table) + place.offset,
                      (const Element *)arguments->sources[table] +
                          spread_index(place.index, spread));
         }
@@ -136,5 +140,5 @@ DEVICE Weight load_weight(Pass pass, const PassArguments *arguments, u64 tile, b
 }
 
 DEVICE void store_weight(Pass pass, Weight weight, Element *buffer) {
-  buffer[table_slot(pass, TABLES) + thread_index()] = gf_mul(weight.low, weight.high);
+  buffer[table_offset(pass, TABLES) + thread_index()] = gf_mul(weight.low, weight.high);
 }

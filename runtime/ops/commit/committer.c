@@ -43,7 +43,7 @@ static bool suits_bulk_copies(const Pass *pass) {
   return natural && pass->to.row_mask < INT32_MAX;
 }
 
-/* Finds the hashing twin of the last pass's kernel. Not every unrolled pass has one that can serve,
+/* Finds the hashing form of the last pass's kernel. Not every unrolled pass has one that can serve,
  * but the general kernel serves them all. */
 static gft_status find_joint(gft_plan *plan, gft_error *error) {
   Committer *committer = plan->state;
@@ -51,12 +51,12 @@ static gft_status find_joint(gft_plan *plan, gft_error *error) {
   const Pass *pass = &last_stage(committer)->pass;
   char name[2 * ENTRY_NAME_CAPACITY];
   snprintf(name, sizeof name, "hashing_%s", last->entry.name);
-  const Kernel *twin = module_kernel(plan->module, name);
+  const Kernel *hashing = module_kernel(plan->module, name);
   TRY(plan_kernel(plan, "hashing_pass_any", &committer->joint, error));
   bool in_bulk =
       settings_is(plan->variant, "copy", "bulk") && pass->column_bits == LOG_BOX_ELEMENTS;
-  if (twin != NULL && twin != committer->joint && (!in_bulk || suits_bulk_copies(pass))) {
-    committer->joint = twin;
+  if (hashing != NULL && hashing != committer->joint && (!in_bulk || suits_bulk_copies(pass))) {
+    committer->joint = hashing;
     committer->in_bulk = in_bulk;
   }
   return GFT_OK;
@@ -78,7 +78,7 @@ static gft_status prepare_slices(gft_plan *plan, gft_error *error) {
   Committer *committer = plan->state;
   const Stage *stage = last_stage(committer);
   uint64_t most =
-      min_u64(stage->bands >> stage->pass.twin_bits,
+      min_u64(stage->bands >> stage->pass.copy_bits,
               committer_leaf_count(plan->request) / committer->hasher.leaves->entry.block);
   committer->slices = (uint32_t)min_u64(settings_number(plan->variant, "slices", 1), most);
   if (committer->slices < 2) {

@@ -7,9 +7,9 @@
 
 static unsigned count_short_layers(const Pass *pass) {
   unsigned count = 0;
-  for (unsigned i = 0; i < pass->round_count; i++) {
+  for (unsigned i = 0; i < pass->window_count; i++) {
     for (unsigned bit = 0; bit < SHORT_LAYERS; bit++) {
-      count += pass->rounds[i].layers[bit].kind == LAYER_SHORT;
+      count += pass->windows[i].layers[bit].kind == LAYER_SHORT;
     }
   }
   return count;

@@ -4,29 +4,29 @@
 
 enum {
   RUN_ALIGNMENT = 16,
-  LEAST_SHARE_BITS = 4 /* a team is as wide as leaves each member this many rows */
+  LEAST_ROW_BITS = 4 /* as many neighbours divide their rows as leaves each 2^this */
 };
 
-/* The runs of a tile's share, in natural order. */
+/* The runs that a tile sends for, in natural order. */
 static Prefetch natural_runs(const Pass *pass, unsigned row_bits) {
-  unsigned widest = row_bits - (unsigned)min_u64(row_bits, LEAST_SHARE_BITS);
+  unsigned widest = row_bits - (unsigned)min_u64(row_bits, LEAST_ROW_BITS);
   unsigned whole = ceiling_log2(pass->column_tiles);
-  if (whole <= widest) { /* the team spans the matrix, so a share's rows adjoin */
+  if (whole <= widest) { /* the neighbours span the matrix, so a tile's rows adjoin */
     uint64_t elements = pass->columns << (row_bits - whole);
-    return (Prefetch){.team_bits = whole, .runs = 1, .run_length = (uint32_t)elements};
+    return (Prefetch){.neighbour_bits = whole, .runs = 1, .run_length = (uint32_t)elements};
   }
   unsigned even_bits = (unsigned)__builtin_ctzll(pass->columns);
   if (even_bits <= pass->column_bits) {
     return (Prefetch){0};
   }
-  unsigned team_bits = (unsigned)min_u64(even_bits - pass->column_bits, widest);
-  return (Prefetch){.team_bits = team_bits,
-                    .runs = 1U << (row_bits - team_bits),
+  unsigned neighbour_bits = (unsigned)min_u64(even_bits - pass->column_bits, widest);
+  return (Prefetch){.neighbour_bits = neighbour_bits,
+                    .runs = 1U << (row_bits - neighbour_bits),
                     .run_bits = pass->column_bits,
-                    .run_length = 1U << (team_bits + pass->column_bits)};
+                    .run_length = 1U << (neighbour_bits + pass->column_bits)};
 }
 
-/* The runs of a tile's share, in whichever layout the pass reads. */
+/* The runs that a tile sends for, in whichever layout the pass reads. */
 static Prefetch runs(const Pass *pass, unsigned tile_bits) {
   const Layout *from = &pass->from;
   unsigned row_bits = tile_bits - pass->column_bits;

@@ -2,10 +2,10 @@
 
 #include "base/numbers.h"
 #include "runtime/ops/ntt/prefetch.h"
-#include "runtime/ops/ntt/rounds.h"
+#include "runtime/ops/ntt/windows.h"
 
 enum {
-  MAX_TWIN_BITS = 3,
+  MAX_COPY_BITS = 3,
   /* A table of whole twiddles is small up to this layer, whatever the data's size. */
   SMALL_TABLE_LAYERS = 9,
   /* Later ones stay within a few percent of the data if this many columns share each twiddle. */
@@ -112,7 +112,7 @@ static void read_message(Stage *stage, const Transform *transform) {
   Pass *pass = &stage->pass;
   pass->from.row_mask >>= transform->log_copies;
   if (transform->log_copies > 0) {
-    pass->twin_bits = smaller(floor_log2(stage->bands), MAX_TWIN_BITS);
+    pass->copy_bits = smaller(floor_log2(stage->bands), MAX_COPY_BITS);
   }
   if (transform->reversed) {
     pass->from.reversed_bits =
@@ -165,7 +165,7 @@ gft_status schedule_make(Schedule *schedule, const Request *request, Tiling tili
   }
   for (unsigned i = 0; i < schedule->count; i++) {
     Stage *stage = &schedule->stages[i];
-    rounds_lay_out(stage, &tiling, transform->inverse, request->field.bytes);
+    windows_lay_out(stage, &tiling, transform->inverse, request->field.bytes);
     stage->pass.prefetch = prefetch_plan(&stage->pass, &tiling, request->field.bytes);
   }
   if (transform->inverse) {

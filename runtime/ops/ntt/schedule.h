@@ -1,4 +1,4 @@
-/* Lays a transform out as passes and rounds, in the terms of templates/ntt/arguments.h. It touches
+/* Lays a transform out as passes and windows, in the terms of templates/ntt/arguments.h. It touches
  * no device, and leaves the twiddles and the arrays' addresses to be filled in. */
 #ifndef RUNTIME_OPS_NTT_SCHEDULE_H
 #define RUNTIME_OPS_NTT_SCHEDULE_H

@@ -13,9 +13,9 @@ typedef struct Builder {
   const gft_plan *plan;
   const Kernel *kernel;
   void *stream;
-  unsigned slot_bytes;
+  unsigned part_bytes;
   uint8_t *memory;
-  uint64_t slots;
+  uint64_t parts;
   Terms terms;
 } Builder;
 
@@ -49,36 +49,36 @@ static bool is_short(const Builder *builder, unsigned layer) {
   return fits;
 }
 
-/* Gives the number of the first of some fresh slots. */
+/* Gives the number of the first of some fresh parts. */
 static uint64_t reserve(Builder *builder, uint64_t count) {
-  builder->slots += count;
-  return builder->slots - count;
+  builder->parts += count;
+  return builder->parts - count;
 }
 
-static void *address(const Builder *builder, uint64_t slot) {
-  return builder->memory != NULL ? builder->memory + slot * builder->slot_bytes : NULL;
+static void *address(const Builder *builder, uint64_t part) {
+  return builder->memory != NULL ? builder->memory + part * builder->part_bytes : NULL;
 }
 
-/* A stage whose tables are being made, the slots where they start, and the layer reached. */
+/* A stage whose tables are being made, the parts where they start, and the layer reached. */
 typedef struct Place {
   Stage *stage;
   const Tiling *tiling;
   uint64_t band_parts;
   uint64_t warp_parts;
-  uint64_t steps;
+  uint64_t bit_parts;
   uint64_t table;
-  Round *round;
+  Window *window;
   unsigned bit; /* of the window */
 } Place;
 
-/* Fills slots with sums of the layer's terms from `first_term` on. */
-static gft_status tabulate(const Builder *builder, const Place *place, uint64_t slot,
+/* Fills parts with sums of the layer's terms from `first_term` on. */
+static gft_status tabulate(const Builder *builder, const Place *place, uint64_t part,
                            unsigned first_term, Tabulation tabulation, gft_error *error) {
   if (builder->memory == NULL) {
     return GFT_OK;
   }
-  const Layer *layer = &place->round->layers[place->bit];
-  tabulation.table = address(builder, slot);
+  const Layer *layer = &place->window->layers[place->bit];
+  tabulation.table = address(builder, part);
   tabulation.kind = layer->kind;
   memcpy(tabulation.terms, builder->terms[place->stage->first_layer + layer->number][first_term],
          (MAX_TERMS - first_term) * sizeof tabulation.terms[0]);
@@ -88,46 +88,48 @@ static gft_status tabulate(const Builder *builder, const Place *place, uint64_t 
 }
 
 static gft_status build_stored_layer(Builder *builder, const Place *place, gft_error *error) {
-  unsigned higher_bits = place->tiling->tile_bits - 1 - (place->round->window + place->bit);
+  unsigned higher_bits = place->tiling->tile_bits - 1 - (place->window->low_bit + place->bit);
   Tabulation whole = {.count = place->stage->bands << higher_bits, .stride = 1};
-  uint64_t slot = reserve(builder, whole.count);
-  place->round->layers[place->bit].first_slot = (uint32_t)(slot - place->table);
-  return tabulate(builder, place, slot, 0, whole, error);
+  uint64_t part = reserve(builder, whole.count);
+  place->window->layers[place->bit].first_part = (uint32_t)(part - place->table);
+  return tabulate(builder, place, part, 0, whole, error);
 }
 
-/* From the lowest, a block's number has the bits of the steps, lane, warp and band. */
+/* From the lowest, a block's number has the bits of the window, lane, warp and band. */
 static gft_status build_computed_layer(Builder *builder, const Place *place, gft_error *error) {
   Pass *pass = &place->stage->pass;
-  Layer *layer = &place->round->layers[place->bit];
-  unsigned window = place->round->window;
+  Layer *layer = &place->window->layers[place->bit];
+  unsigned low_bit = place->window->low_bit;
   unsigned thread_bits = place->tiling->tile_bits - place->tiling->window_bits;
-  unsigned step_count = place->tiling->window_bits - 1 - place->bit;
-  unsigned lane_bits = window < WARP_BITS ? WARP_BITS - window : 0;
+  unsigned higher_bits = place->tiling->window_bits - 1 - place->bit;
+  unsigned lane_bits = low_bit < WARP_BITS ? WARP_BITS - low_bit : 0;
 
-  uint64_t first_step = place->steps + place->round->first_step + step_count * (step_count - 1) / 2;
-  for (unsigned i = 0; i < step_count; i++) {
-    TRY(tabulate(builder, place, first_step + i, i, (Tabulation){.first = 1, .count = 1}, error));
+  uint64_t first_bit_part =
+      place->bit_parts + place->window->first_bit_part + higher_bits * (higher_bits - 1) / 2;
+  for (unsigned i = 0; i < higher_bits; i++) {
+    TRY(tabulate(builder, place, first_bit_part + i, i, (Tabulation){.first = 1, .count = 1},
+                 error));
   }
   if (lane_bits > 0) {
     Tabulation lanes = {.count = 1U << lane_bits, .stride = 1};
-    layer->first_slot = pass->lane_part_count;
+    layer->first_part = pass->lane_part_count;
     pass->lane_part_count += 1U << lane_bits;
-    TRY(tabulate(builder, place, reserve(builder, lanes.count), step_count, lanes, error));
+    TRY(tabulate(builder, place, reserve(builder, lanes.count), higher_bits, lanes, error));
   }
   Tabulation warps = {.count = 1U << (thread_bits - WARP_BITS),
                       .stride = pass->layer_count,
-                      .idle_bits = window + lane_bits - WARP_BITS};
-  TRY(tabulate(builder, place, place->warp_parts + layer->number, step_count + lane_bits, warps,
+                      .idle_bits = low_bit + lane_bits - WARP_BITS};
+  TRY(tabulate(builder, place, place->warp_parts + layer->number, higher_bits + lane_bits, warps,
                error));
   Tabulation bands = {.count = place->stage->bands, .stride = pass->layer_count};
   return tabulate(builder, place, place->band_parts + layer->number,
-                  step_count + thread_bits - window, bands, error);
+                  higher_bits + thread_bits - low_bit, bands, error);
 }
 
 static gft_status build_layer(Builder *builder, const Place *place, gft_error *error) {
   const Stage *stage = place->stage;
-  Layer *layer = &place->round->layers[place->bit];
-  layer->number = stage->first_layer_bit - (place->round->window + place->bit);
+  Layer *layer = &place->window->layers[place->bit];
+  layer->number = stage->first_layer_bit - (place->window->low_bit + place->bit);
   if (stage->stored_twiddles) {
     return build_stored_layer(builder, place, error);
   }
@@ -147,33 +149,34 @@ static gft_status build_stage(Builder *builder, const Tiling *tiling, Stage *sta
   Place place = {.stage = stage, .tiling = tiling};
   place.band_parts = reserve(builder, stage->bands * pass->layer_count);
   place.warp_parts = reserve(builder, pass->layer_count << (tiling->tile_bits - size - WARP_BITS));
-  place.steps = reserve(builder, MAX_STEPS);
+  place.bit_parts = reserve(builder, MAX_BIT_PARTS);
   place.table = reserve(builder, 0);
   pass->band_parts = address(builder, place.band_parts);
   pass->warp_parts = address(builder, place.warp_parts);
   pass->table = address(builder, place.table);
   pass->lane_part_count = 0;
 
-  unsigned next_step = 0;
-  for (place.round = pass->rounds; place.round < pass->rounds + pass->round_count; place.round++) {
-    place.round->first_step = next_step;
+  unsigned next_bit_part = 0;
+  for (place.window = pass->windows; place.window < pass->windows + pass->window_count;
+       place.window++) {
+    place.window->first_bit_part = next_bit_part;
     for (place.bit = 0; place.bit < size; place.bit++) {
-      if (place.round->layers[place.bit].kind != LAYER_NONE) {
+      if (place.window->layers[place.bit].kind != LAYER_NONE) {
         TRY(build_layer(builder, &place, error));
-        next_step = place.round->first_step + size * (size - 1) / 2;
+        next_bit_part = place.window->first_bit_part + size * (size - 1) / 2;
       }
     }
   }
   if (builder->memory == NULL) {
     return GFT_OK;
   }
-  /* Steps travel as arguments, where every thread reads them without a load. */
-  return gft_download(builder->plan->context, pass->steps, address(builder, place.steps),
-                      (uint64_t)MAX_STEPS * builder->slot_bytes, builder->stream, error);
+  /* These travel as arguments, where every thread reads them without a load. */
+  return gft_download(builder->plan->context, pass->bit_parts, address(builder, place.bit_parts),
+                      (uint64_t)MAX_BIT_PARTS * builder->part_bytes, builder->stream, error);
 }
 
 static gft_status build_stages(Builder *builder, Schedule *schedule, gft_error *error) {
-  builder->slots = 0;
+  builder->parts = 0;
   for (unsigned i = 0; i < schedule->count; i++) {
     TRY(build_stage(builder, &schedule->tiling, &schedule->stages[i], error));
   }
@@ -183,12 +186,12 @@ static gft_status build_stages(Builder *builder, Schedule *schedule, gft_error *
 static gft_status build(Builder *builder, Schedule *schedule, void **memory, gft_error *error) {
   const Request *request = builder->plan->request;
   Device *device = builder->plan->device;
-  unsigned slot_words = request->field.words == 1 ? NARROW_SLOT_WORDS : WIDE_SLOT_WORDS;
-  builder->slot_bytes = slot_words * (unsigned)sizeof(uint64_t);
+  unsigned part_words = request->field.words == 1 ? NARROW_PART_WORDS : WIDE_PART_WORDS;
+  builder->part_bytes = part_words * (unsigned)sizeof(uint64_t);
   compute_terms(builder->terms, request->detail, &request->field);
   TRY(plan_kernel(builder->plan, "tabulate", &builder->kernel, error));
   TRY(build_stages(builder, schedule, error));
-  TRY(device_alloc(device, memory, builder->slots * builder->slot_bytes, error));
+  TRY(device_alloc(device, memory, builder->parts * builder->part_bytes, error));
   builder->memory = *memory;
   TRY(device_stream_create(device, &builder->stream, error));
   gft_status status = build_stages(builder, schedule, error);
@@ -204,7 +207,7 @@ gft_status twiddles_make(Schedule *schedule, const gft_plan *plan, void **memory
   }
   builder->plan = plan;
   gft_status status = build(builder, schedule, memory, error);
-  *bytes = builder->slots * builder->slot_bytes;
+  *bytes = builder->parts * builder->part_bytes;
   free(builder);
   return status;
 }
