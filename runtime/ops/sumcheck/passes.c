@@ -11,6 +11,9 @@ enum {
   POLLS_BETWEEN_QUERIES = 1 << 19
 };
 
+/* CUDA's handle for "the calling thread's own stream". */
+#define PER_THREAD_STREAM ((void *)2)
+
 /* Pinned host memory. Kernels write their answers straight into it and the host polls it, which
  * saves a copy and a synchronisation in each round trip. */
 typedef struct Mailbox {
@@ -94,13 +97,29 @@ gft_status pass_queue_open(PassQueue *queue, const gft_plan *plan, gft_error *er
   queue->mailbox->receipt = 0;
   queue->arguments.receipt = &queue->mailbox->receipt;
   queue->arguments.answer = queue->mailbox->answer;
-  return GFT_OK;
+  return device_event_create(plan->device, &queue->queued_work, error);
 }
 
 void pass_queue_close(PassQueue *queue) {
   pass_queue_wait(queue, NULL);
   device_free(queue->plan->device, queue->arguments.totals);
   device_free_pinned(queue->plan->device, queue->mailbox);
+  device_event_free(queue->plan->device, queue->queued_work);
+}
+
+/* The per-thread stream is another stream in each thread, and a prover may move between threads. So
+ * there an event marks the end of what has been queued, and the stream waits for it before it is
+ * used or asked again. */
+static gft_status mark_queued(const PassQueue *queue, gft_error *error) {
+  return queue->stream == PER_THREAD_STREAM
+             ? device_event_record(queue->plan->device, queue->queued_work, queue->stream, error)
+             : GFT_OK;
+}
+
+static gft_status follow_queued(const PassQueue *queue, gft_error *error) {
+  return queue->stream == PER_THREAD_STREAM
+             ? device_stream_wait(queue->plan->device, queue->stream, queue->queued_work, error)
+             : GFT_OK;
 }
 
 static gft_status launch_tiles(const PassQueue *queue, const TileKernel *kernel, gft_error *error) {
@@ -167,7 +186,9 @@ static gft_status queue_pass(PassQueue *queue, unsigned fold_variables, gft_erro
   queue->arguments.fold_variables = fold_variables;
   queue->arguments.count = UINT64_C(1) << queue->variables;
   queue->arguments.ticket++;
+  TRY(follow_queued(queue, error));
   TRY(launch_pass(queue, error));
+  TRY(mark_queued(queue, error));
   queue->queued = true;
   return GFT_OK;
 }
@@ -233,16 +254,24 @@ static bool has_answered(const PassQueue *queue) {
   return __atomic_load_n(&queue->mailbox->receipt, __ATOMIC_ACQUIRE) == queue->arguments.ticket;
 }
 
-/* A kernel that faults never answers, so now and then this asks the driver. It looks once more
- * after hearing that the stream is idle, since the answer may have come in between. */
-static gft_status poll_for_answer(const PassQueue *queue, gft_error *error) {
+/* A kernel that faults never answers, and under WSL2 one may not even start until the driver is
+ * called again. So this asks the driver, and then looks once more, since the answer may have come
+ * in between. */
+static gft_status check_on_pass(const PassQueue *queue, gft_error *error) {
   bool idle = false;
-  for (uint64_t polls = 1; !has_answered(queue); polls++) {
-    if (idle) {
-      return FAIL(error, GFT_ERROR_DEVICE, "a sumcheck kernel ended without an answer");
-    }
+  TRY(follow_queued(queue, error));
+  TRY(device_stream_idle(queue->plan->device, queue->stream, &idle, error));
+  if (idle && !has_answered(queue)) {
+    return FAIL(error, GFT_ERROR_DEVICE, "a sumcheck kernel ended without an answer");
+  }
+  return GFT_OK;
+}
+
+/* The first query comes at once, and so costs nothing while the kernel starts. */
+static gft_status poll_for_answer(const PassQueue *queue, gft_error *error) {
+  for (uint64_t polls = 0; !has_answered(queue); polls++) {
     if (polls % POLLS_BETWEEN_QUERIES == 0) {
-      TRY(device_stream_idle(queue->plan->device, queue->stream, &idle, error));
+      TRY(check_on_pass(queue, error));
     }
   }
   return GFT_OK;

@@ -42,6 +42,7 @@ typedef struct PassQueue {
   struct Mailbox *mailbox;
   PassArguments arguments;
   void *stream;
+  Event *queued_work; /* see mark_queued */
   const uint8_t *pyramids;
   unsigned pyramid_levels;
   bool totals_are_zero; /* or will be, once the queued pass has ended */

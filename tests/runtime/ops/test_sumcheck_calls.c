@@ -5,6 +5,8 @@
 #include "runtime/ops/sumcheck/passes.h"
 #include "tests/support/plans.h"
 
+#include <pthread.h>
+
 enum {
   ROUNDS = 9,
   COUNT = 1 << ROUNDS,
@@ -117,6 +119,30 @@ static void a_pass_that_never_answers_ends_only_its_own_run(void **state) {
   assert_memory_equal(first, again, sizeof first);
 }
 
+static void *read_round(void *message) {
+  return gft_sumcheck_round(fixture.prover, message, &test_error) == GFT_OK ? message : NULL;
+}
+
+/* Each pass is queued on one thread's stream, and waited for by a thread that has another. */
+static void a_run_on_the_per_thread_stream_can_move_between_threads(void **state) {
+  (void)state;
+  uint8_t expected[MESSAGES_BYTES];
+  uint8_t message[3 * BYTES];
+  run(expected, false);
+  gft_launch launch = fixture.launch;
+  launch.stream = (void *)2; /* cudaStreamPerThread */
+  ASSERT_OK(begin(2, COUNT, &launch));
+  for (size_t round = 0; round < ROUNDS; round++) {
+    pthread_t thread;
+    void *result = NULL;
+    assert_int_equal(pthread_create(&thread, NULL, read_round, message), 0);
+    assert_int_equal(pthread_join(thread, &result), 0);
+    assert_non_null(result);
+    assert_memory_equal(message, expected + round * sizeof message, sizeof message);
+    ASSERT_OK(gft_sumcheck_bind(fixture.prover, fixture.challenges[round], &test_error));
+  }
+}
+
 static void refuses_a_stream_that_is_being_captured(void **state) {
   (void)state;
   if (!test_on_gpu()) {
@@ -225,6 +251,7 @@ int main(void) {
       cmocka_unit_test(a_refused_call_leaves_the_run_as_it_was),
       cmocka_unit_test(a_run_can_be_abandoned_in_any_round),
       cmocka_unit_test(a_pass_that_never_answers_ends_only_its_own_run),
+      cmocka_unit_test(a_run_on_the_per_thread_stream_can_move_between_threads),
       cmocka_unit_test(refuses_a_stream_that_is_being_captured),
       cmocka_unit_test(refuses_bad_tables),
       cmocka_unit_test(refuses_bad_points_and_challenges),
