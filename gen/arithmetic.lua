@@ -159,13 +159,14 @@ end
 ---@param job Job
 ---@param variant Variant
 ---@param names string[] such as "gf_mul"
+---@param for_users? boolean hides the zeros too from the compiler, as gf_one always is
 ---@return string
-function arithmetic.emit(job, variant, names)
+function arithmetic.emit(job, variant, names, for_users)
   local routines = {}
   for _, name in ipairs(names) do
     routines[#routines + 1] = routine_named(job, variant, name)
   end
-  return writer.write(library_of(job.field, variant), routines)
+  return writer.write(library_of(job.field, variant), routines, for_users)
 end
 
 --- The instructions of one call. A name that is not a field function's costs nothing.

@@ -180,8 +180,7 @@ function Body:finish(signature)
     table.concat(self.lines, "\n  ")
   )
   if #self.constants > 0 then
-    local format = '#include "prelude/opaque.h"\n'
-      .. "OPAQUE_TABLE Element %s_constants[] = {\n    %s};\n\n%s"
+    local format = "OPAQUE_TABLE Element %s_constants[] = {\n    %s};\n\n%s"
     source = format:format(self.name, table.concat(self.constants, ",\n    "), source)
   end
   return { source = source, calls = self.calls }

@@ -33,6 +33,7 @@ local FUNCTIONS = {
 local SPELLED_OUT = {
   DEVICE = "__device__ __forceinline__",
   DEVICE_NO_INLINE = "inline __device__ __noinline__",
+  OPAQUE_TABLE = "__attribute__((used)) static __constant__",
   ALIGNED = "__align__",
   NO_UNROLL = "#pragma unroll 1",
   UNROLL = "#pragma unroll",
@@ -44,6 +45,9 @@ local FRAME = [[
 //
 // Argument-dependent look-up finds these functions, so gf_mul(a, b) serves every field. An Element
 // is laid out as in memory. Keep the other types inside a kernel: their layout is the variant's.
+//
+// ptxas may miscompile a product by a literal, such as Element{{1}}. Use gf_one() and gf_zero().
+// Take other constants from a kernel's arguments, or from a __constant__ that is not const.
 #ifndef $guard
 #define $guard
 
@@ -88,7 +92,7 @@ end
 ---@param variant Variant
 ---@return string
 local function definitions(job, variant)
-  local text = arithmetic.emit(job, variant, FUNCTIONS)
+  local text = arithmetic.emit(job, variant, FUNCTIONS, true)
   text = (prelude_for(text) .. text):gsub("%f[%w_][%u_]+%f[^%w_]", SPELLED_OUT)
   return (text:gsub("#define (%S+) (%d+)", "enum { %1 = %2 };"))
 end

@@ -8,6 +8,8 @@ local settings = require("gen.settings")
 
 local source = {}
 
+local PRELUDE = '#include "prelude/core.h"\n#include "prelude/opaque.h"'
+
 --- Replaces each `#include "path"` with that file, or with nothing if it is already in.
 ---@param text string
 ---@param target Target
@@ -118,10 +120,11 @@ end
 function source.write(full_job, full_variant)
   local job, variant = compiled_part(full_job, full_variant)
   local included = {}
-  local prelude = expand('#include "prelude/core.h"', job.target, included)
+  local prelude = expand(PRELUDE, job.target, included)
   local constants = definitions(job.template.constants(job, variant))
   local text = expand(template_text(job, variant), job.target, included)
-  local field = job.field and arithmetic.emit(job, variant, field_functions(constants .. text))
+  local names = field_functions(constants .. text)
+  local field = job.field and arithmetic.emit(job, variant, names, job.template.is_users)
   local entries = job.template.entries(job, variant)
   local program =
     table.concat({ prelude, constants, field or "", text, entry_points(entries) }, "\n")

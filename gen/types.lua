@@ -60,6 +60,7 @@
 ---@class Template
 --- The kernel text's path, such as "templates/elementwise/dot.cu". Without one, `code` is the text.
 ---@field kernel? string|fun(job: Job, variant: Variant): string
+---@field is_users? boolean the kernel text is a user's
 ---@field axes (Axis|Axis[])[]
 ---@field forbid? fun(job: Job, variant: Variant): string? why a combination makes no sense
 --- Become `#define`s ahead of the kernel text. Booleans become 1 and 0.

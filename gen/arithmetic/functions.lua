@@ -18,6 +18,7 @@ local wide = require("gen.arithmetic.wide")
 ---@field product? fun(field: Field, i: integer, j: integer): Poly of bits i and j of the factors
 ---@field image? fun(field: Field, i: integer, name: string): Poly what bit i of a parameter adds
 ---@field body? string
+---@field users_body? string replaces `body` in users' code, which the tuner may never check
 ---@field calls? table<string, number> how often `body` calls each function, if it has loops
 --- If left out, its size decides. "alone" is only in a kernel with one kind of product.
 ---@field inline? boolean|"alone"
@@ -27,12 +28,18 @@ local functions = {}
 ---@type table<string, FieldFunction>
 local FIXED = {}
 
+--- Our kernels' sums start from a zero that the compiler sees, which saves their first addition.
 ---@param type string
 ---@param contract string
 ---@return FieldFunction
 local function zero_of(type, contract)
   local body = type .. " zero = {{0}};\nreturn zero;"
-  return { contract = contract, signature = type .. " (void)", body = body }
+  return {
+    contract = contract,
+    signature = type .. " (void)",
+    body = body,
+    users_body = "OPAQUE_TABLE " .. body,
+  }
 end
 
 ---@param type string
@@ -57,9 +64,9 @@ FIXED.unreduced_add = sum_of("Unreduced", "Returns a + b, unreduced.")
 FIXED.factor_add = sum_of("Factor", "Returns the prepared form of the sum of two prepared factors.")
 
 FIXED.one = {
-  contract = "Returns 1. Never multiply by it: ptxas may miscompile a clmad by a constant 1.",
+  contract = "Returns 1, from memory: ptxas may miscompile a product by a 1 that it can see.",
   signature = "Element (void)",
-  body = "Element one = {{1}};\nreturn one;",
+  body = "OPAQUE_TABLE Element one = {{1}};\nreturn one;",
 }
 
 FIXED.mul = {

@@ -143,16 +143,17 @@ local function circuit_statements(routine)
 end
 
 ---@param routine Routine
+---@param body string? its C statements, unless it is a circuit
 ---@return string
-local function body_text(routine)
+local function body_text(routine, body)
   local statements = {}
-  if routine.outputs then
-    claims.prove(routine)
-    statements = circuit_statements(routine)
-  else
-    for line in routine.definition.body:gsub("gf_", routine.library.prefix):gmatch("[^\n]+") do
+  if body then
+    for line in body:gsub("gf_", routine.library.prefix):gmatch("[^\n]+") do
       table.insert(statements, line)
     end
+  else
+    claims.prove(routine)
+    statements = circuit_statements(routine)
   end
   for i, statement in ipairs(statements) do
     statements[i] = emit.wrap("  " .. statement, "      ")
@@ -163,8 +164,9 @@ end
 --- The text of some functions and of all that they need.
 ---@param library Library
 ---@param routines Routine[]
+---@param for_users? boolean
 ---@return string
-function writer.write(library, routines)
+function writer.write(library, routines, for_users)
   local texts, written, types = {}, {}, {}
   local simple = is_simple(routines)
   local function add(routine)
@@ -176,8 +178,10 @@ function writer.write(library, routines)
       for type in routine.definition.signature:gmatch("%w+") do
         types[type] = true
       end
-      routine.text = routine.text or body_text(routine)
-      table.insert(texts, opening(routine, is_inline(routine, simple)) .. routine.text)
+      routine.text = routine.text or body_text(routine, routine.definition.body)
+      local users_body = for_users and routine.definition.users_body
+      local text = users_body and body_text(routine, users_body) or routine.text
+      table.insert(texts, opening(routine, is_inline(routine, simple)) .. text)
     end
   end
   for _, routine in ipairs(routines) do

@@ -138,7 +138,7 @@ function folds.join(operands)
     or nil
 end
 
--- A product by 1 must never reach ptxas, which is reported to miscompile it.
+-- A product by 1 must never reach ptxas, which may miscompile it.
 function folds.clmad_lo(operands)
   return operands[2] == ONE and operands[1] ~ (operands[3] or ZERO) or nil
 end

@@ -101,6 +101,7 @@ local function template_of(definition)
   local declared = definition.declared
   local launch, own = list_axes(declared)
   return {
+    is_users = true,
     axes = { arithmetic.axes(), own, launch },
     forbid = function(_, variant)
       local forbid = declared.forbid

@@ -20,7 +20,7 @@ static void append_file(Text *source, const char *path) {
 }
 
 Source test_source(int capability, const char *text, const Entry *entries) {
-  const char *const parts[] = {"core", "async", "named_barriers"};
+  const char *const parts[] = {"core", "opaque", "async", "named_barriers"};
   Source source = {0};
   for (size_t i = 0; i < COUNT_OF(parts); i++) {
     char path[128];
