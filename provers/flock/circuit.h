@@ -11,6 +11,12 @@
 
 #define FLOCK_NO_PIN UINT32_MAX
 
+enum {
+  FLOCK_MIN_LOG_WIRES = 7,
+  FLOCK_MAX_LOG_WIRES = 22,
+  FLOCK_MAX_ONES = 1 << 27 /* in a user's A and B together */
+};
+
 /* Where wire i of block j lies, among 2^n blocks. */
 typedef enum {
   FLOCK_LAYOUT_ROW = 0,  /* at i + K j */
@@ -31,6 +37,7 @@ typedef struct {
   unsigned instances;      /* in a block */
   unsigned instance_bytes; /* the length of one instance's input */
   bool unlisted;           /* the statement digest takes A and B to be empty */
+  bool random;             /* its z can be drawn from a seed */
 } FlockCircuit;
 
 /* Builds "blake3", "sha256", "keccak", "keccak3" or "random:k:U:pinned". The last draws from
@@ -48,6 +55,10 @@ gft_status flock_circuit_read(FlockCircuit *circuit, const char *path, uint32_t 
 
 /* Also accepts a circuit that is all zeros, as a failed call leaves it. */
 void flock_circuit_free(FlockCircuit *circuit);
+
+/* Refuses a size or a layout that the circuit cannot have. */
+gft_status flock_circuit_check(const FlockCircuit *circuit, unsigned log_bits, FlockLayout layout,
+                               gft_error *error);
 
 /* The digest that binds a proof to its statement. */
 gft_status flock_statement_digest(uint8_t digest[32], const FlockCircuit *circuit,
