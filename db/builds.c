@@ -74,7 +74,9 @@ gft_status store_save_build(Store *store, const BuildKey *key, const Build *buil
   sql_run(store,
           "INSERT OR REPLACE INTO builds (operation, problem, variant, architecture, recipe, "
           "source, compiler, code, entries, checksum, saved_at) "
-          "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, "
+          "max(?11, (SELECT ifnull(max(saved_at), 0) + 1 FROM builds "
+          "WHERE (operation, problem, variant, architecture) = (?1, ?2, ?3, ?4))))",
           SQL_VALUES(SQL_TEXT(columns[0]), SQL_TEXT(columns[1]), SQL_TEXT(columns[2]),
                      SQL_TEXT(columns[3]), SQL_TEXT(columns[4]), SQL_TEXT(columns[5]),
                      SQL_TEXT(columns[6]), SQL_TEXT(columns[7]), SQL_TEXT(columns[8]),

@@ -2,7 +2,7 @@
 #ifndef DB_BUILDS_H
 #define DB_BUILDS_H
 
-#include "db/sql.h"
+#include "db/connection.h"
 
 #define SELECT_BUILDS                                                                              \
   "SELECT operation, problem, variant, architecture, recipe, source, compiler, code, entries, "    \

@@ -1,9 +1,11 @@
 /* Finding, recognising, creating and migrating the file, and the transactions on it. */
-#include "db/sql.h"
+#include "db/connection.h"
 
+#include "base/clock.h"
 #include "base/embedded.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +15,22 @@
 /* Script i turns format i into format i + 1, where format 0 is an empty file. */
 static const char *const MIGRATIONS[] = {"db/schema.sql"};
 
+/* What keeps the Standing of a result quick to find among many shapes. A file need not have them. */
+static const char INDEXES[] =
+    "CREATE INDEX IF NOT EXISTS results_at_shape ON results (subject, shape, variant);"
+    "CREATE INDEX IF NOT EXISTS failures ON results (subject, variant) "
+    "WHERE outcome NOT IN ('ok', 'unbuilt')";
+
+/* The reads of STORE_SERVE share this many seconds of waiting for locks, and regain them slowly. So
+ * however many reads a plan makes, it waits less than five seconds. */
+static const double PATIENCE_SECONDS = 4;
+static const double PATIENCE_REGAINED_A_SECOND = 0.05;
+
 enum {
   FORMAT = COUNT_OF(MIGRATIONS),
   APPLICATION_ID = 0x47465455, /* "GFTU" */
-  BUSY_MILLISECONDS = 60000,
+  COMMAND_WAIT_MILLISECONDS = 60000,
+  NAP_MICROSECONDS = 2000,
 
   /* SQLite's file header. */
   HEADER_BYTES = 100,
@@ -29,8 +43,7 @@ static const char *environment(const char *name) {
   return value != NULL && *value != '\0' ? value : NULL;
 }
 
-/* Leaves `path` empty if nothing says where the database is. */
-static void choose_path(Text *path, const char *given) {
+void store_choose_path(Text *path, const char *given) {
   const char *named = given != NULL && *given != '\0' ? given : environment("GFTUNE_DB");
   const char *data = environment("XDG_DATA_HOME");
   const char *home = environment("HOME");
@@ -124,8 +137,8 @@ static void check_header(Store *store) {
   if (file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
       memcmp(header, MAGIC, sizeof MAGIC) != 0) {
     error_set(&store->failure, GFT_ERROR_DATABASE,
-              "%s is damaged, or is not a database: remove it, or name another file with --db or "
-              "GFTUNE_DB",
+              "%s is not a database, or its first bytes are damaged: name another file with --db "
+              "or GFTUNE_DB",
               store_path(store));
     return;
   }
@@ -137,6 +150,22 @@ static void execute(Store *store, const char *script) {
   if (!sql_failed(store)) {
     sql_check(store, sqlite3_exec(store->connection, script, NULL, NULL, NULL));
   }
+}
+
+/* Returns whether to try a lock again. What a plan saves is only a cache, so that never waits. */
+static int wait_briefly(void *state, int attempts) {
+  (void)attempts;
+  Store *store = state;
+  double start = clock_seconds();
+  double regained = PATIENCE_REGAINED_A_SECOND * (start - store->waited_at);
+  double patience = fmin(store->patience + regained, PATIENCE_SECONDS);
+  if (store->writing || patience <= 0) {
+    return false;
+  }
+  usleep(NAP_MICROSECONDS);
+  store->waited_at = clock_seconds();
+  store->patience = patience - (store->waited_at - start);
+  return true;
 }
 
 /* Opens the file, if there is one or the transaction writes. */
@@ -157,7 +186,11 @@ static void connect_file(Store *store) {
   int flags = SQLITE_OPEN_READWRITE | (store->writing ? SQLITE_OPEN_CREATE : 0);
   if (!sql_failed(store) &&
       sql_check(store, sqlite3_open_v2(store_path(store), &store->connection, flags, NULL))) {
-    sqlite3_busy_timeout(store->connection, BUSY_MILLISECONDS);
+    if (store->access == STORE_SERVE) {
+      sqlite3_busy_handler(store->connection, wait_briefly, store);
+    } else {
+      sqlite3_busy_timeout(store->connection, COMMAND_WAIT_MILLISECONDS);
+    }
     check_header(store);
   }
   if (sql_failed(store)) {
@@ -202,6 +235,10 @@ static void begin(Store *store, bool writing) {
     migrate(store, format);
   }
   store->empty = blank && !writing;
+  /* Nothing writes into a damaged file. Only a plan that merely reads cannot spare the time. */
+  if (!store->checked && (writing || store->access != STORE_SERVE)) {
+    sql_check_file(store);
+  }
 }
 
 void sql_begin_reading(Store *store) {
@@ -234,9 +271,8 @@ static gft_status check_access(Store *store, gft_error *error) {
   if (store->writing && !sql_failed(store) && sqlite3_db_readonly(store->connection, "main")) {
     sql_check(store, SQLITE_READONLY);
   }
-  /* Plans cannot spare the time to look at every page, but commands can. */
-  if (store->access != STORE_SERVE) {
-    sql_check_pages(store, "PRAGMA quick_check(1)");
+  if (store->writing) {
+    execute(store, INDEXES);
   }
   return sql_end(store, error);
 }
@@ -247,7 +283,8 @@ gft_status store_open(Store **store, const char *path, StoreAccess access, gft_e
     return FAIL_MEMORY(error);
   }
   (*store)->access = access;
-  choose_path(&(*store)->path, path);
+  (*store)->patience = PATIENCE_SECONDS;
+  store_choose_path(&(*store)->path, path);
   gft_status status = text_check(&(*store)->path, error);
   if (status == GFT_OK) {
     status = check_access(*store, error);

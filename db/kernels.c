@@ -21,7 +21,8 @@ gft_status store_save_kernel(Store *store, const char *name, const char *definit
   sql_begin_writing(store);
   sql_run(store,
           "INSERT OR REPLACE INTO kernels (name, definition, checksum, saved_at) "
-          "VALUES (?, ?, ?, ?)",
+          "VALUES (?1, ?2, ?3, "
+          "max(?4, (SELECT ifnull(max(saved_at), 0) + 1 FROM kernels WHERE name = ?1)))",
           SQL_VALUES(SQL_TEXT(name), SQL_TEXT(definition), SQL_TEXT(sum.hex),
                      SQL_INTEGER(time_of_day())));
   return sql_end(store, error);
@@ -35,6 +36,9 @@ gft_status store_load_kernel(Store *store, const char *name, Text *definition, b
   if (*found) {
     text_printf(definition, "%s", sql_text(row, KERNEL_DEFINITION));
   }
+  /* No plan can go on without its kernel, so even STORE_SERVE says why it could not look. */
+  gft_status status = sql_status(store, error);
   TRY(sql_end(store, error));
+  TRY(status);
   return text_check(definition, error);
 }

@@ -2,7 +2,7 @@
 #ifndef DB_KERNELS_H
 #define DB_KERNELS_H
 
-#include "db/sql.h"
+#include "db/connection.h"
 
 #define SELECT_KERNELS "SELECT name, definition, checksum, saved_at, rowid FROM kernels "
 

@@ -73,8 +73,9 @@ static int64_t add_subject(Store *store, const Subject *subject) {
   return sql_subject(store, subject);
 }
 
-/* `saved_at` grows for each variant even if the clock steps back. A result that is saved again with
- * the final it already had does not make that final an open one. */
+/* A variant's `saved_at` and `measured_at` grow even if the clock steps back, or another machine's
+ * ran ahead. A result that is saved again with the final it already had does not make that final an
+ * open one. */
 static void save_result(Store *store, int64_t subject, const Result *result) {
   sql_run(
       store,
@@ -82,12 +83,15 @@ static void save_result(Store *store, int64_t subject, const Result *result) {
       "  seconds, spread, samples, registers, spill_bytes, sm_mhz, memory_mhz, throttle_reasons, "
       "  measured_at, pinned, final_at, open_final_at, saved_at) "
       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ifnull(?9, 0), ifnull(?10, 0), ?11, ?12, ?13, ?14, "
-      "  ?15, ?16, ?17, ?18, ?19, ?19 * (NOT ?18), max(?20, (SELECT ifnull(max(saved_at), 0) + 1 "
+      "  ?15, ?16, max(?17, (SELECT ifnull(max(measured_at), 0) + 1 FROM results "
+      "  WHERE subject = ?1 AND variant = ?2 AND measured_at > ?20)), "
+      "  ?18, ?19, ?19 * (NOT ?18), max(?20, (SELECT ifnull(max(saved_at), 0) + 1 "
       "  FROM results WHERE subject = ?1 AND variant = ?2 AND shape = ?3))) "
       "ON CONFLICT (subject, variant, shape, source, compiler) DO UPDATE SET recipe = ?6, "
       "  outcome = ?7, detail = ?8, seconds = excluded.seconds, spread = excluded.spread, "
       "  samples = ?11, registers = ?12, spill_bytes = ?13, sm_mhz = ?14, memory_mhz = ?15, "
-      "  throttle_reasons = ?16, measured_at = ?17, pinned = pinned AND ?18, "
+      "  throttle_reasons = ?16, measured_at = excluded.measured_at, "
+      "  pinned = pinned AND ?18, "
       "  final_at = max(final_at, ?19), saved_at = excluded.saved_at, "
       "  open_final_at = CASE WHEN ?19 > final_at AND NOT ?18 THEN ?19 ELSE open_final_at END",
       SQL_VALUES(SQL_INTEGER(subject), SQL_TEXT(result->variant), SQL_TEXT(result->shape),
@@ -108,6 +112,18 @@ gft_status store_save_results(Store *store, const Subject *subject, const Result
   for (size_t i = 0; i < count; i++) {
     save_result(store, id, &results[i]);
   }
+  return sql_end(store, error);
+}
+
+gft_status store_next_final(Store *store, const Subject *subject, const char *shape,
+                            int64_t *final_at, gft_error *error) {
+  sql_begin_reading(store);
+  int64_t id = sql_subject(store, subject);
+  int64_t after_all = sql_integer(
+      store, "SELECT max(final_at) + 1 FROM results WHERE subject = ? AND shape = ? AND final_at > 0",
+      SQL_VALUES(SQL_INTEGER(id), SQL_TEXT(shape)));
+  int64_t now = time_of_day();
+  *final_at = after_all > now ? after_all : now;
   return sql_end(store, error);
 }
 
@@ -135,8 +151,8 @@ static void read_result(sqlite3_stmt *row, Result *result) {
   result->standing = (Standing)sqlite3_column_int(row, column);
 }
 
-/* Reads the first row of a query on SELECT_RESULTS, if it has one. */
-static bool read_first(Store *store, sqlite3_stmt *query, Result *result) {
+/* Reads the next row of a query on SELECT_RESULTS, if it has one. */
+static bool read_next(Store *store, sqlite3_stmt *query, Result *result) {
   bool found = sql_next(store, query);
   if (found) {
     read_result(query, result);
@@ -150,7 +166,7 @@ static bool read_stand_in(Store *store, const SqlValue *place, const char *winne
   const char *query =
       SELECT_RESULTS "AND " SPEAKS_FOR("variant", "?3") "AND pinned = 1 " FASTEST_CURRENT;
   const SqlValue *values = SQL_VALUES(place[0], place[1], SQL_TEXT(winner));
-  return read_first(store, sql_query(store, query, values), result);
+  return read_next(store, sql_query(store, query, values), result);
 }
 
 /* While a final stands, only finalists compete, because a final may run under sustained load; and
@@ -164,19 +180,20 @@ bool sql_winner(Store *store, int64_t subject, const char *shape, Result *winner
                                                  "ORDER BY open_final_at DESC, seconds LIMIT 1",
                                   place);
   Result best;
-  bool stands = read_first(store, final, &best);
-  if (stands && best.standing != STANDING_CURRENT) {
-    stands = best.standing == STANDING_SUPERSEDED &&
-             read_stand_in(store, place, sql_text(final, COLUMN_VARIANT), &best);
+  if (!read_next(store, final, &best)) {
+    return false;
   }
+  bool stands = best.standing == STANDING_CURRENT ||
+                (best.standing == STANDING_SUPERSEDED &&
+                 read_stand_in(store, place, sql_text(final, COLUMN_VARIANT), &best));
   int64_t held_at = stands ? sqlite3_column_int64(final, COLUMN_OPEN_FINAL_AT) : 0;
   const char *open = SELECT_RESULTS "AND pinned = 0 " FASTEST_CURRENT;
-  if (!stands && !read_first(store, sql_query(store, open, place), &best)) {
+  if (!stands && !read_next(store, sql_query(store, open, place), &best)) {
     return false;
   }
   const char *faster = stands ? SELECT_RESULTS "AND final_at > 0 AND final_at > ?3 " FASTEST_BELOW
                               : SELECT_RESULTS FASTEST_BELOW;
-  read_first(
+  read_next(
       store,
       sql_query(store, faster,
                 SQL_VALUES(place[0], place[1], SQL_INTEGER(held_at), SQL_REAL(best.seconds))),
@@ -185,40 +202,44 @@ bool sql_winner(Store *store, int64_t subject, const char *shape, Result *winner
   return !sql_failed(store);
 }
 
-gft_status store_winner(Store *store, const Subject *subject, const char *shape, Result *winner,
-                        bool *found, gft_error *error) {
-  sql_begin_reading(store);
-  int64_t id = sql_subject(store, subject);
-  *found = sql_winner(store, id, shape, winner);
-  sqlite3_stmt *shapes =
-      *found
-          ? NULL
-          : sql_query(store, "SELECT DISTINCT shape FROM results WHERE subject = ? AND pinned = 0",
-                      SQL_VALUES(SQL_INTEGER(id)));
-  double nearest = INFINITY;
-  while (sql_next(store, shapes)) {
-    double distance = shape_distance(shape, sql_text(shapes, 0));
-    if (distance < nearest && sql_winner(store, id, sql_text(shapes, 0), winner)) {
-      nearest = distance;
-      *found = true;
-    }
-  }
-  return sql_end(store, error);
-}
-
 /* The fastest current finalist that keeps `pins`. */
 static bool pinned_winner(Store *store, int64_t subject, const char *shape, const char *pins,
                           Result *winner) {
-  sqlite3_stmt *rows =
-      sql_query(store, SELECT_RESULTS "AND final_at > 0 AND standing = 0 ORDER BY seconds",
-                SQL_VALUES(SQL_INTEGER(subject), SQL_TEXT(shape)));
-  while (sql_next(store, rows)) {
-    if (settings_keep(sql_text(rows, COLUMN_VARIANT), pins)) {
-      read_result(rows, winner);
+  sqlite3_stmt *rows = sql_query(store, SELECT_RESULTS "AND final_at > 0 ORDER BY seconds",
+                                 SQL_VALUES(SQL_INTEGER(subject), SQL_TEXT(shape)));
+  for (Result result; read_next(store, rows, &result);) {
+    if (result_serves_pins(&result, pins)) {
+      *winner = result;
       return true;
     }
   }
   return false;
+}
+
+/* The winner, for `pins` unless they are NULL, at the nearest of a query's shapes that has one. */
+static bool nearest_winner(Store *store, int64_t subject, sqlite3_stmt *shapes, const char *shape,
+                           const char *pins, Result *winner) {
+  double nearest = INFINITY;
+  while (sql_next(store, shapes)) {
+    const char *other = sql_text(shapes, 0);
+    double distance = shape_distance(shape, other);
+    if (distance < nearest && (pins != NULL ? pinned_winner(store, subject, other, pins, winner)
+                                            : sql_winner(store, subject, other, winner))) {
+      nearest = distance;
+    }
+  }
+  return nearest < INFINITY;
+}
+
+gft_status store_winner(Store *store, const Subject *subject, const char *shape, Result *winner,
+                        bool *found, gft_error *error) {
+  sql_begin_reading(store);
+  int64_t id = sql_subject(store, subject);
+  const char *shapes = "SELECT DISTINCT shape FROM results WHERE subject = ? AND pinned = 0";
+  *found = sql_winner(store, id, shape, winner) ||
+           nearest_winner(store, id, sql_query(store, shapes, SQL_VALUES(SQL_INTEGER(id))), shape,
+                          NULL, winner);
+  return sql_end(store, error);
 }
 
 gft_status store_pinned_winner(Store *store, const Subject *subject, const char *shape,
@@ -228,15 +249,7 @@ gft_status store_pinned_winner(Store *store, const Subject *subject, const char 
   sqlite3_stmt *shapes =
       sql_query(store, "SELECT DISTINCT shape FROM searches WHERE subject = ? AND pins = ?",
                 SQL_VALUES(SQL_INTEGER(id), SQL_TEXT(pins)));
-  double nearest = INFINITY;
-  *found = false;
-  while (sql_next(store, shapes)) {
-    double distance = shape_distance(shape, sql_text(shapes, 0));
-    if (distance < nearest && pinned_winner(store, id, sql_text(shapes, 0), pins, winner)) {
-      nearest = distance;
-      *found = true;
-    }
-  }
+  *found = nearest_winner(store, id, shapes, shape, pins, winner);
   return sql_end(store, error);
 }
 
@@ -253,9 +266,7 @@ gft_status store_results(Store *store, const Subject *subject, const char *shape
                      "shape = ?2) THEN 0.9 ELSE 1 END, variant, source, compiler",
       SQL_VALUES(SQL_INTEGER(id), SQL_TEXT(shape), SQL_TEXT(won ? result.variant : "")));
   Text items = {0};
-  while (sql_next(store, rows)) {
-    Result row;
-    read_result(rows, &row);
+  for (Result row; read_next(store, rows, &row);) {
     text_append(&items, &row, sizeof row);
   }
   sql_check(store, items.failed ? SQLITE_NOMEM : SQLITE_OK);

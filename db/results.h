@@ -2,7 +2,7 @@
 #ifndef DB_RESULTS_H
 #define DB_RESULTS_H
 
-#include "db/sql.h"
+#include "db/connection.h"
 
 /* Whether the name `a` is about the variant named `b`. A later release may append axes to a
  * variant's name, and such names sort between the name itself and the name with a hyphen. */

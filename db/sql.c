@@ -1,7 +1,5 @@
 #include "db/sql.h"
 
-#include <string.h>
-
 bool sql_failed(const Store *store) {
   return store->failure.status != GFT_OK;
 }
@@ -27,7 +25,7 @@ static const char *cure(int code) {
     return "check the permissions of the file and its folder, or name another file with --db or "
            "GFTUNE_DB";
   default:
-    return "it is damaged, so restore it from a copy, or remove it and tune again";
+    return "it is damaged, so restore it from a copy, or move it aside and tune again";
   }
 }
 
@@ -44,7 +42,7 @@ bool sql_check(Store *store, int code) {
   }
   bool described = store->connection != NULL && sqlite3_errcode(store->connection) == code;
   error_set(&store->failure, GFT_ERROR_DATABASE, "cannot %s the database %s (%s): %s",
-            store->writing ? "write" : "read", store_path(store),
+            store->writing ? "write" : "read", text_string(&store->path),
             described ? sqlite3_errmsg(store->connection) : sqlite3_errstr(code), cure(code));
   return false;
 }
@@ -121,9 +119,13 @@ const char *sql_text(sqlite3_stmt *query, int column) {
   return text != NULL ? (const char *)text : "";
 }
 
-void sql_check_pages(Store *store, const char *pragma) {
-  sqlite3_stmt *verdict = sql_query(store, pragma, NULL);
-  if (sql_next(store, verdict) && strcmp(sql_text(verdict, 0), "ok") != 0) {
+void sql_check_file(Store *store) {
+  const char *faults =
+      "SELECT 1 FROM pragma_integrity_check WHERE integrity_check != 'ok' UNION ALL "
+      "SELECT 1 FROM (SELECT subject FROM results UNION SELECT subject FROM searches) "
+      "WHERE subject NOT IN (SELECT id FROM subjects)";
+  if (sql_integer(store, faults, NULL) != 0) {
     sql_check(store, SQLITE_CORRUPT);
   }
+  store->checked = !sql_failed(store);
 }

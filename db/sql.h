@@ -1,4 +1,4 @@
-/* The inside of a store: transactions and statements. A transaction remembers its first failure and
+/* The inside of a store, and its statements. A transaction remembers its first failure and
  * then does nothing more, so callers check once, at its end. */
 #ifndef DB_SQL_H
 #define DB_SQL_H
@@ -11,6 +11,9 @@ struct Store {
   sqlite3 *connection; /* NULL until there is a file */
   Text path;
   StoreAccess access;
+  bool checked;     /* the whole file has been found sound */
+  double patience;  /* the seconds that STORE_SERVE may still wait for locks */
+  double waited_at; /* when it last did */
   bool writing; /* of the present transaction, like the next four */
   bool empty;   /* there are no tables to read, so every query gives no rows */
   bool refused; /* the file is another program's, or of a newer format */
@@ -35,13 +38,6 @@ typedef struct SqlValue {
 #define SQL_INTEGER(value) ((SqlValue){.type = SQLITE_INTEGER, .integer = (int64_t)(value)})
 #define SQL_REAL(value) ((SqlValue){.type = SQLITE_FLOAT, .real = (value)})
 #define SQL_VALUES(...) ((const SqlValue[]){__VA_ARGS__, {0}})
-
-/* Begin a transaction. Writing first makes the file and its tables, if need be. */
-void sql_begin_reading(Store *store);
-void sql_begin_writing(Store *store);
-
-/* Releases the transaction's statements, and commits it, or after a failure rolls it back. */
-gft_status sql_end(Store *store, gft_error *error);
 
 /* Whether the transaction has failed. */
 bool sql_failed(const Store *store);
@@ -70,7 +66,7 @@ int64_t sql_integer(Store *store, const char *sql, const SqlValue *values);
 /* A column's text, which is never NULL and lasts until the next row. */
 const char *sql_text(sqlite3_stmt *query, int column);
 
-/* Runs one of SQLite's checks of the file, and fails the transaction if it finds damage. */
-void sql_check_pages(Store *store, const char *pragma);
+/* Checks every page, index and reference, and fails the transaction if it finds damage. */
+void sql_check_file(Store *store);
 
 #endif

@@ -12,7 +12,8 @@ typedef struct Store Store;
 
 typedef enum StoreAccess {
   /* For plans. Opening creates nothing; the first save does. Where the file is read-only, damaged
-   * or cannot be made, reads find what they can and saves fail. */
+   * or cannot be made, reads find what they can and saves fail. Reads wait for locks a few seconds
+   * in all, and saves not at all. */
   STORE_SERVE,
   STORE_READ, /* a missing file is empty; a damaged one is an error */
   STORE_WRITE /* creates the file and its folder, and fails at once if it cannot be written */
@@ -108,6 +109,9 @@ gft_status store_open(Store **store, const char *path, StoreAccess access, gft_e
 void store_close(Store *store);
 const char *store_path(const Store *store);
 
+/* Appends the path that store_open would use, or nothing if there is no place for a database. */
+void store_choose_path(Text *path, const char *given);
+
 /* The last failure that STORE_SERVE passed over in order to go on, or NULL. */
 const char *store_trouble(const Store *store);
 
@@ -115,6 +119,11 @@ const char *store_trouble(const Store *store);
  * one it replaces had reached, and stays unpinned if that one was. */
 gft_status store_save_results(Store *store, const Subject *subject, const Result *results,
                               size_t count, gft_error *error);
+
+/* The `final_at` for a final that is held now: the time of day, or else just after the latest final
+ * at this shape, which a machine with a wrong clock may have put in the future. */
+gft_status store_next_final(Store *store, const Subject *subject, const char *shape,
+                            int64_t *final_at, gft_error *error);
 
 /* Every result at one shape, best first: the winner, the other current ones by time, and then the
  * rest by standing. The latest finalists were timed with more care, and perhaps under sustained
@@ -124,9 +133,8 @@ gft_status store_results(Store *store, const Subject *subject, const char *shape
 
 /* The winner at the shape nearest to `shape` (see shape_distance) that has one. That is the winner
  * of the latest unpinned final, unless a later pinned final holds a faster result. A pinned
- * result that supersedes that winner stands in for it. With no such final, or once its winner is
- * otherwise not current, it is the fastest current result. Pinned results alone give a shape no
- * winner. */
+ * result that supersedes that winner stands in for it. Once that winner is otherwise not current, it
+ * is the fastest current result. A shape that has had no such final has no winner. */
 gft_status store_winner(Store *store, const Subject *subject, const char *shape, Result *winner,
                         bool *found, gft_error *error);
 

@@ -15,8 +15,8 @@ static void read_case(Store *store, sqlite3_stmt *row, StoredCase *item) {
   item->subject.operation = strdup(sql_text(row, 4));
   item->subject.problem = strdup(sql_text(row, 5));
   string_copy(item->shape, sizeof item->shape, sql_text(row, 6));
-  Result winner;
-  item->has_winner = sql_winner(store, sqlite3_column_int64(row, 0), item->shape, &winner);
+  item->result_count = (size_t)sqlite3_column_int64(row, 7);
+  item->has_winner = sql_winner(store, sqlite3_column_int64(row, 0), item->shape, &item->winner);
   bool copied = item->subject.operation != NULL && item->subject.problem != NULL;
   sql_check(store, copied ? SQLITE_OK : SQLITE_NOMEM);
 }
@@ -29,8 +29,9 @@ gft_status store_cases(Store *store, StoredCases *cases, gft_error *error) {
   sql_check(store, cases->items != NULL ? SQLITE_OK : SQLITE_NOMEM);
   sqlite3_stmt *rows = sql_query(
       store,
-      "SELECT DISTINCT id, model, capability, sm_count, operation, problem, shape FROM subjects "
-      "JOIN results ON subject = id ORDER BY model, capability, sm_count, operation, problem, "
+      "SELECT id, model, capability, sm_count, operation, problem, shape, count(*) FROM subjects "
+      "JOIN results ON subject = id GROUP BY id, shape "
+      "ORDER BY model, capability, sm_count, operation, problem, "
       "CAST(substr(shape, length('size=') + 1) AS INTEGER), shape",
       NULL);
   while (cases->items != NULL && cases->count < (size_t)count && sql_next(store, rows)) {
@@ -58,13 +59,7 @@ static BuildKey read_key(sqlite3_stmt *row) {
 
 gft_status store_check(Store *store, const Inspector *inspector, gft_error *error) {
   sql_begin_reading(store);
-  sql_check_pages(store, "PRAGMA integrity_check(1)");
-  if (sql_integer(store,
-                  "SELECT 1 FROM (SELECT subject FROM results UNION SELECT subject FROM searches) "
-                  "WHERE subject NOT IN (SELECT id FROM subjects)",
-                  NULL) != 0) {
-    sql_check(store, SQLITE_CORRUPT);
-  }
+  sql_check_file(store);
   sqlite3_stmt *rows = sql_query(store, SELECT_BUILDS "ORDER BY 1, 2, 3, 4", NULL);
   while (sql_next(store, rows)) {
     Build build;

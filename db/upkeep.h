@@ -8,7 +8,9 @@
 typedef struct StoredCase {
   Subject subject;
   char shape[SHAPE_CAPACITY];
-  bool has_winner; /* if so, it is the first of store_results */
+  size_t result_count;
+  bool has_winner;
+  Result winner; /* also the first of store_results */
 } StoredCase;
 
 /* Release with stored_cases_free. */

@@ -5,6 +5,7 @@
 #include "base/random.h"
 
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -83,7 +84,7 @@ static void only_a_save_creates_the_file(void **state) {
   Store *server = test_store(path, STORE_SERVE);
   assert_winner(server, SHAPE, NULL);
   assert_int_not_equal(access(test_path("new"), F_OK), 0);
-  test_save(server, test_result("v=a", 1));
+  test_save(server, test_finalist("v=a", 1, 10, false));
   assert_winner(reader, SHAPE, "v=a");
   store_close(reader);
   store_close(server);
@@ -158,6 +159,68 @@ static void truncation_is_detected(void **state) {
   }
   text_free(&whole);
   assert_damaged(test_file("notes.txt", "a user's notes\n", strlen("a user's notes\n")));
+}
+
+static void nobody_is_told_to_remove_what_never_was_a_database(void **state) {
+  (void)state;
+  Store *store = NULL;
+  ASSERT_REFUSED(store_open(&store, test_text_file("data", "mine"), STORE_WRITE, &test_error),
+                 GFT_ERROR_DATABASE, "is not a database");
+  assert_null(strstr(test_error.message, "remove"));
+}
+
+/* None of these is in the way of the save itself. */
+static void plans_write_into_no_damaged_file(void **state) {
+  (void)state;
+  const char *const harms[] = {
+      "DELETE FROM subjects",
+      "PRAGMA writable_schema = ON; UPDATE sqlite_schema "
+      "SET sql = replace(sql, 'shape, seconds', 'shape, samples') WHERE name = 'finalists'"};
+  for (size_t i = 0; i < COUNT_OF(harms); i++) {
+    const char *path = tuned_file("harmed.db");
+    test_sql(path, harms[i]);
+    Text before = contents(path);
+    Store *store = test_store(path, STORE_SERVE);
+    ASSERT_REFUSED(save_numbered(store, 0, 0), GFT_ERROR_DATABASE, "damaged");
+    store_close(store);
+    assert_untouched(path, before);
+    unlink(path);
+  }
+}
+
+static sqlite3 *hold_lock(const char *path, const char *script) {
+  sqlite3 *holder = NULL;
+  assert_int_equal(sqlite3_open(path, &holder), SQLITE_OK);
+  assert_int_equal(sqlite3_exec(holder, script, NULL, NULL, NULL), SQLITE_OK);
+  return holder;
+}
+
+/* A wait for each of these reads and saves would outlast the alarm many times over. */
+static void plans_give_up_on_a_lock_once_and_their_saves_never_wait(void **state) {
+  (void)state;
+  const char *path = tuned_file("locked.db");
+  alarm(60);
+  Store *store = test_store(path, STORE_SERVE);
+  sqlite3 *reader = hold_lock(path, "BEGIN; SELECT count(*) FROM results");
+  for (unsigned i = 0; i < 50; i++) {
+    ASSERT_REFUSED(save_numbered(store, 0, i), GFT_ERROR_DATABASE, "locked");
+    assert_winner(store, SHAPE, "v=a");
+  }
+  sqlite3_close(reader);
+
+  sqlite3 *writer = hold_lock(path, "BEGIN EXCLUSIVE");
+  for (unsigned i = 0; i < 50; i++) {
+    assert_winner(store, SHAPE, NULL);
+  }
+  ASSERT_CONTAINS(store_trouble(store), "locked");
+  Text definition = {0};
+  bool found = false;
+  ASSERT_REFUSED(store_load_kernel(store, "kernel:mine", &definition, &found, &test_error),
+                 GFT_ERROR_DATABASE, "locked");
+  sqlite3_close(writer);
+  assert_winner(store, SHAPE, "v=a");
+  store_close(store);
+  alarm(0);
 }
 
 static void any_ruined_page_is_detected_and_plans_go_on(void **state) {
@@ -307,6 +370,9 @@ int main(void) {
       cmocka_unit_test(the_environment_names_the_file),
       cmocka_unit_test(foreign_and_newer_files_are_left_untouched),
       cmocka_unit_test(truncation_is_detected),
+      cmocka_unit_test(nobody_is_told_to_remove_what_never_was_a_database),
+      cmocka_unit_test(plans_write_into_no_damaged_file),
+      cmocka_unit_test(plans_give_up_on_a_lock_once_and_their_saves_never_wait),
       cmocka_unit_test(any_ruined_page_is_detected_and_plans_go_on),
       cmocka_unit_test(damaged_code_is_not_found_and_saving_mends_it),
       cmocka_unit_test(a_full_disk_is_an_error_and_loses_nothing),

@@ -78,7 +78,7 @@ static void the_latest_final_outranks_lucky_and_older_times(void **state) {
   assert_winner(*state, SHAPE, NULL);
   test_save(*state, failing(test_result("v=broken", 0), OUTCOME_WRONG));
   test_save(*state, test_result("v=lucky", 2.9));
-  assert_winner(*state, SHAPE, "v=lucky");
+  assert_winner(*state, SHAPE, NULL);
   test_save(*state, test_finalist("v=old", 2.95, 10, false));
   test_save(*state, test_finalist("v=baseline", 30, 20, false));
   test_save(*state, test_finalist("v=second", 3.1, 20, false));
@@ -188,13 +188,28 @@ static void a_baseline_does_not_inherit_the_final(void **state) {
 }
 
 static void the_nearest_shape_with_a_winner_serves(void **state) {
-  test_save(*state, at_shape(test_result("v=small", 1), "size=16,lanes=1"));
-  test_save(*state, at_shape(test_result("v=large", 1), "size=65536,lanes=1"));
-  test_save(*state, at_shape(test_result("v=wide", 1), "size=4096,lanes=32"));
+  test_save(*state, at_shape(test_finalist("v=small", 1, 10, false), "size=16,lanes=1"));
+  test_save(*state, at_shape(test_finalist("v=large", 1, 10, false), "size=65536,lanes=1"));
+  test_save(*state, at_shape(test_finalist("v=wide", 1, 10, false), "size=4096,lanes=32"));
   test_save(*state, at_shape(failing(test_result("v=x", 0), OUTCOME_HANG), "size=4096,lanes=1"));
+  test_save(*state, at_shape(test_result("v=unfinished", 1), "size=4096,lanes=1"));
   assert_winner(*state, "size=4096,lanes=1", "v=large");
   assert_winner(*state, "size=100,lanes=1", "v=small");
   assert_winner(*state, "size=16,lanes=32", "v=wide");
+}
+
+static void times_in_the_future_do_not_outrank_new_ones(void **state) {
+  const int64_t future = INT64_MAX / 2;
+  Result ahead = test_finalist("v=ahead", 1, future, false);
+  ahead.measured_at = future;
+  test_save(*state, ahead);
+  Result failure = at_shape(failing(test_result("v=mended", 0), OUTCOME_WRONG), "size=1");
+  failure.measured_at = future;
+  test_save(*state, failure);
+  int64_t final_at = 0;
+  ASSERT_OK(store_next_final(*state, &TEST_SUBJECT, SHAPE, &final_at, &test_error));
+  test_save(*state, from_source(test_finalist("v=mended", 2, final_at, false), "new"));
+  assert_winner(*state, SHAPE, "v=mended");
 }
 
 static bool has_search(Store *store, const char *pins, double budget) {
@@ -251,6 +266,7 @@ int main(void) {
       STORE_TEST(a_failure_at_any_shape_unseats_a_winner),
       STORE_TEST(a_baseline_does_not_inherit_the_final),
       STORE_TEST(the_nearest_shape_with_a_winner_serves),
+      STORE_TEST(times_in_the_future_do_not_outrank_new_ones),
       STORE_TEST(a_search_covers_smaller_budgets),
       STORE_TEST(a_build_comes_back_whole),
   };

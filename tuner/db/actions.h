@@ -18,12 +18,16 @@ DbAction db_merge;
 DbAction db_prune;
 DbAction db_check;
 
-/* Given a case and its results, best first; there is at least one. */
+/* Given a case and its results, best first: at least one, or with db_visit_briefly none. */
 typedef void CaseVisitor(void *context, const StoredCase *item, const Results *results);
 
 /* Visits the cases that the operands, --field and --gpu select, and says so if there are none. */
 gft_status db_visit(const Invocation *invocation, Store *store, CaseVisitor *visit, void *context,
                     gft_error *error);
+
+/* The same without reading the results, which is much quicker. */
+gft_status db_visit_briefly(const Invocation *invocation, Store *store, CaseVisitor *visit,
+                            void *context, gft_error *error);
 
 RecipeLookup db_recipe;
 

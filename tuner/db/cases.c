@@ -46,8 +46,14 @@ static bool is_selected(const Invocation *invocation, const Field *field, const 
          (gpu == NULL || strcasestr(subject->model.name, gpu) != NULL);
 }
 
+typedef struct Visit {
+  CaseVisitor *visitor;
+  void *context;
+  bool reads_results;
+} Visit;
+
 static gft_status visit_cases(const Invocation *invocation, Store *store, const StoredCases *cases,
-                              CaseVisitor *visit, void *context, gft_error *error) {
+                              const Visit *visit, gft_error *error) {
   for (size_t i = 0; i < invocation->operand_count; i++) {
     TRY(check_operand(invocation->operands[i], cases, error));
   }
@@ -56,12 +62,15 @@ static gft_status visit_cases(const Invocation *invocation, Store *store, const 
   TRY(field_parse(&field, field_name, error));
   size_t visited = 0;
   for (const StoredCase *item = cases->items; item < cases->items + cases->count; item++) {
+    if (!is_selected(invocation, field_name != NULL ? &field : NULL, &item->subject)) {
+      continue;
+    }
     Results results = {0};
-    if (is_selected(invocation, field_name != NULL ? &field : NULL, &item->subject)) {
+    if (visit->reads_results) {
       TRY(store_results(store, &item->subject, item->shape, &results, error));
     }
-    if (results.count > 0) {
-      visit(context, item, &results);
+    if (results.count > 0 || !visit->reads_results) {
+      visit->visitor(visit->context, item, &results);
       visited++;
     }
     free(results.items);
@@ -73,13 +82,23 @@ static gft_status visit_cases(const Invocation *invocation, Store *store, const 
   return GFT_OK;
 }
 
-gft_status db_visit(const Invocation *invocation, Store *store, CaseVisitor *visit, void *context,
-                    gft_error *error) {
+static gft_status visit_store(const Invocation *invocation, Store *store, const Visit *visit,
+                              gft_error *error) {
   StoredCases cases;
   TRY(store_cases(store, &cases, error));
-  gft_status status = visit_cases(invocation, store, &cases, visit, context, error);
+  gft_status status = visit_cases(invocation, store, &cases, visit, error);
   stored_cases_free(&cases);
   return status;
+}
+
+gft_status db_visit(const Invocation *invocation, Store *store, CaseVisitor *visit, void *context,
+                    gft_error *error) {
+  return visit_store(invocation, store, &(Visit){visit, context, true}, error);
+}
+
+gft_status db_visit_briefly(const Invocation *invocation, Store *store, CaseVisitor *visit,
+                            void *context, gft_error *error) {
+  return visit_store(invocation, store, &(Visit){visit, context, false}, error);
 }
 
 void db_record_case(Records *records, const StoredCase *item) {

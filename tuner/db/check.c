@@ -97,7 +97,7 @@ static void check_case(void *context, const StoredCase *item, const Results *res
   }
   if (!item->has_winner) {
     report(audit, "untuned", &place,
-           "every result is pinned or has failed: tune it without --variant");
+           "it has no winner: tune it to the end, without --variant");
   }
 }
 

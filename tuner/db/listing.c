@@ -66,21 +66,22 @@ static void start_model(Listing *listing, const Model *model) {
   table_column(&listing->table, "winner", ALIGN_LEFT);
 }
 
-static void list_record(Records *records, const StoredCase *item, const Results *results) {
-  const Result *best = results->items;
+static void list_record(Records *records, const StoredCase *item) {
+  const Result *best = &item->winner;
   record_open(records);
   db_record_case(records, item);
-  record_integer(records, "results", results->count);
+  record_integer(records, "results", item->result_count);
   record_text(records, "winner", item->has_winner ? best->variant : NULL);
   record_number(records, "seconds", item->has_winner ? best->seconds : NAN);
-  record_boolean(records, "stale", db_is_stale(item->subject.operation, &best->recipe));
+  record_boolean(records, "stale", item->has_winner && db_is_stale(item->subject.operation, &best->recipe));
   record_close(records);
 }
 
 static void list_case(void *context, const StoredCase *item, const Results *results) {
+  (void)results;
   Listing *listing = context;
   if (listing->records.json != NULL) {
-    list_record(&listing->records, item, results);
+    list_record(&listing->records, item);
     return;
   }
   Table *table = &listing->table;
@@ -89,18 +90,18 @@ static void list_case(void *context, const StoredCase *item, const Results *resu
       model->sm_count != listing->model.sm_count) {
     start_model(listing, model);
   }
-  const Result *best = results->items;
+  const Result *best = &item->winner;
   table_cell(table, "%s", item->subject.operation);
   table_cell(table, "%s", item->subject.problem);
   table_cell(table, "%s", item->shape);
-  table_cell(table, "%zu", results->count);
+  table_cell(table, "%zu", item->result_count);
   if (item->has_winner) {
     bool stale = db_is_stale(item->subject.operation, &best->recipe);
     table_cell(table, "%s", figure_seconds(best->seconds).text);
     table_cell(table, "%s%s", best->variant, stale ? " (stale)" : "");
   } else {
     table_cell(table, "-");
-    table_cell(table, "none: every result is pinned or has failed");
+    table_cell(table, "none: tune it to the end, without --variant");
   }
 }
 
@@ -159,7 +160,7 @@ static gft_status write_listing(const Invocation *invocation, Store *store, Case
   if (invocation->json) {
     json_open_array(&json, NULL);
   }
-  gft_status status = db_visit(invocation, store, visit, &listing, error);
+  gft_status status = (visit == list_case ? db_visit_briefly : db_visit)(invocation, store, visit, &listing, error);
   if (invocation->json) {
     json_close_array(&json);
   }
