@@ -15,7 +15,8 @@
 /* Script i turns format i into format i + 1, where format 0 is an empty file. */
 static const char *const MIGRATIONS[] = {"db/schema.sql"};
 
-/* What keeps the Standing of a result quick to find among many shapes. A file need not have them. */
+/* What keeps the Standing of a result quick to find among many shapes. A file need not have them.
+ */
 static const char INDEXES[] =
     "CREATE INDEX IF NOT EXISTS results_at_shape ON results (subject, shape, variant);"
     "CREATE INDEX IF NOT EXISTS failures ON results (subject, variant) "

@@ -120,7 +120,8 @@ gft_status store_next_final(Store *store, const Subject *subject, const char *sh
   sql_begin_reading(store);
   int64_t id = sql_subject(store, subject);
   int64_t after_all = sql_integer(
-      store, "SELECT max(final_at) + 1 FROM results WHERE subject = ? AND shape = ? AND final_at > 0",
+      store,
+      "SELECT max(final_at) + 1 FROM results WHERE subject = ? AND shape = ? AND final_at > 0",
       SQL_VALUES(SQL_INTEGER(id), SQL_TEXT(shape)));
   int64_t now = time_of_day();
   *final_at = after_all > now ? after_all : now;
@@ -193,11 +194,10 @@ bool sql_winner(Store *store, int64_t subject, const char *shape, Result *winner
   }
   const char *faster = stands ? SELECT_RESULTS "AND final_at > 0 AND final_at > ?3 " FASTEST_BELOW
                               : SELECT_RESULTS FASTEST_BELOW;
-  read_next(
-      store,
-      sql_query(store, faster,
-                SQL_VALUES(place[0], place[1], SQL_INTEGER(held_at), SQL_REAL(best.seconds))),
-      &best);
+  read_next(store,
+            sql_query(store, faster,
+                      SQL_VALUES(place[0], place[1], SQL_INTEGER(held_at), SQL_REAL(best.seconds))),
+            &best);
   *winner = best;
   return !sql_failed(store);
 }

@@ -14,10 +14,10 @@ struct Store {
   bool checked;     /* the whole file has been found sound */
   double patience;  /* the seconds that STORE_SERVE may still wait for locks */
   double waited_at; /* when it last did */
-  bool writing; /* of the present transaction, like the next four */
-  bool empty;   /* there are no tables to read, so every query gives no rows */
-  bool refused; /* the file is another program's, or of a newer format */
-  Text queries; /* the pointers that sql_query has given out */
+  bool writing;     /* of the present transaction, like the next four */
+  bool empty;       /* there are no tables to read, so every query gives no rows */
+  bool refused;     /* the file is another program's, or of a newer format */
+  Text queries;     /* the pointers that sql_query has given out */
   gft_error failure;
   gft_error trouble; /* see store_trouble */
 };

@@ -133,8 +133,8 @@ gft_status store_results(Store *store, const Subject *subject, const char *shape
 
 /* The winner at the shape nearest to `shape` (see shape_distance) that has one. That is the winner
  * of the latest unpinned final, unless a later pinned final holds a faster result. A pinned
- * result that supersedes that winner stands in for it. Once that winner is otherwise not current, it
- * is the fastest current result. A shape that has had no such final has no winner. */
+ * result that supersedes that winner stands in for it. Once that winner is otherwise not current,
+ * it is the fastest current result. A shape that has had no such final has no winner. */
 gft_status store_winner(Store *store, const Subject *subject, const char *shape, Result *winner,
                         bool *found, gft_error *error);
 

@@ -1,6 +1,7 @@
 /* The gftune command: finds the command named, runs it, and turns its status into an exit code. */
 #include "tuner/help.h"
 #include "tuner/output/file.h"
+#include "tuner/output/guard.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -45,7 +46,8 @@ static gft_status run_command(const char *const *words, size_t count, bool help,
     help_command(&text, command, &invocation);
     status = print_and_free(&text, error);
   } else if (status == GFT_OK) {
-    status = command->run(&invocation, error);
+    status = guard_outputs(&invocation, error);
+    status = status == GFT_OK ? command->run(&invocation, error) : status;
   }
   invocation_free(&invocation);
   return status;

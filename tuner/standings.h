@@ -9,11 +9,17 @@
 typedef struct Standings {
   const Request *request;
   const char *pins; /* of the search, or NULL */
-  Results results;  /* best first */
-  size_t measured;  /* how many of them this run measured */
+  size_t measured;  /* how many results this run measured */
+  double gain;      /* how many times as fast it made plans, or 0 if that is not known */
   bool exhaustive;
-  bool has_winner; /* searches with pins alone give a case none */
+
+  Results results;    /* best first */
+  bool has_winner;    /* searches with pins alone give a case none */
+  const Result *best; /* the one that plans with these pins get, if any is sound */
 } Standings;
+
+/* Reads the results and what follows them, given the members before. */
+gft_status standings_load(Standings *standings, Store *store, const Model *model, gft_error *error);
 
 /* The best current result that keeps `pins`, which may be NULL, or NULL if there is none. */
 const Result *results_best(const Results *results, const char *pins);

@@ -1,6 +1,6 @@
 /* What is read back from storage: shipped measurements, builds, rows and kernels' definitions. */
-#include "db/shipped.h"
 #include "db/connection.h"
+#include "db/shipped.h"
 #include "db/upkeep.h"
 #include "runtime/ops/own/own.h"
 #include "tests/fuzz/target.h"

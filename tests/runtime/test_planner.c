@@ -19,6 +19,7 @@ static gft_plan *make_mul(gft_context *context, uint64_t size, const char *varia
 static void record_result(gft_context *context, const char *variant, double seconds) {
   Subject subject = {device_info(context->device)->model, "mul", "field=gf128"};
   Result result = {.shape = "size=4096", .compiler = "test", .seconds = seconds, .samples = 1};
+  result.final_at = 1;
   string_copy(result.variant, sizeof result.variant, variant);
   result.source = sha256_digest(variant, strlen(variant));
   result.recipe = sha256_digest("", 0);

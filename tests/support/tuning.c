@@ -63,6 +63,14 @@ const Result *test_find_result(const Results *results, const char *pins) {
   return NULL;
 }
 
+void assert_report_fits(const char *report) {
+  while (*report != '\0') {
+    size_t length = strcspn(report, "\n");
+    assert_in_range(length, 0, 100);
+    report += length + (report[length] == '\n');
+  }
+}
+
 int test_share_compiles(void **state) {
   (void)state;
   const char *compiler =

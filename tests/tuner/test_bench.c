@@ -50,6 +50,7 @@ static void alternatives_stand_side_by_side_cold_and_under_load(void **state) {
   CommandResult result = assert_exit(GFTUNE("bench", "kernel:pair", "--device", "host", "--variant",
                                             "block=32,waves=1|3", "--sustain", "0.1"),
                                      0);
+  assert_report_fits(result.out);
   ASSERT_CONTAINS(result.out, "not a GPU's figures");
   assert_int_equal(count_of(result.out, "\n  waves=1 "), 2);
   assert_int_equal(count_of(result.out, "\n  waves=3 "), 2);

@@ -39,6 +39,22 @@ static void a_table_aligns_characters_and_hides_control_codes(void **state) {
   table_free(&table);
 }
 
+static void a_fitted_table_wraps_its_first_and_last_columns(void **state) {
+  (void)state;
+  Table table = {.fitted = true};
+  table_column(&table, "", ALIGN_LEFT);
+  table_column(&table, "", ALIGN_LEFT);
+  table_cell(&table, "%080d", 0);
+  table_cell(&table, "first=%014d,second=2", 1);
+  Text text = {0};
+  Text expected = {0};
+  table_write(&table, &text);
+  text_printf(&expected, "%080d\n%76sfirst=%014d,\n%76ssecond=2\n", 0, "", 1, "");
+  assert_text(&text, expected.data);
+  text_free(&expected);
+  table_free(&table);
+}
+
 static void csv_keeps_text_as_text(void **state) {
   (void)state;
   const char *const cells[] = {"x", "y", "-1.5", "a,\"b\"", "=1+1", "-2+A1", "@A1", "one\ntwo"};
@@ -123,6 +139,7 @@ static void a_failed_write_names_the_file_and_the_cause(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_table_aligns_characters_and_hides_control_codes),
+      cmocka_unit_test(a_fitted_table_wraps_its_first_and_last_columns),
       cmocka_unit_test(csv_keeps_text_as_text),
       cmocka_unit_test(json_is_valid_whatever_it_is_given),
       cmocka_unit_test(a_file_appears_only_when_it_is_committed),

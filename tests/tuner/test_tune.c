@@ -84,7 +84,7 @@ static void pins_never_displace_a_faster_winner(void **state) {
   assert_exit(TUNE(file), 0);
   CommandResult pinned = assert_exit(TUNE(file, "--variant", "delay=50000", "--force"), 0);
   ASSERT_CONTAINS(pinned.out, "best pinned");
-  ASSERT_CONTAINS(strstr(pinned.out, "  winner"), "delay=0,");
+  ASSERT_CONTAINS(strstr(pinned.out, "  winner"), "delay=0\n");
 }
 
 static void the_shortest_tune_measures_what_plans_got_before(void **state) {
@@ -192,6 +192,58 @@ static void the_winner_then_loads_with_no_compiler(void **state) {
   gft_context_close(context);
 }
 
+static void the_report_fits_and_ends_with_the_gain_and_the_file(void **state) {
+  (void)state;
+  const char *file = test_small_kernel(
+      "a_kernel_whose_name_is_much_longer_than_any_of_ours_ever_is",
+      "{ name = 'waves', values = { 1 } }, { name = 'first_axis_of_long_name', values = { 1, "
+      "2 } }, { name = 'second_axis_of_long_name', values = { 1, 2 } }",
+      "", SQUARING_KERNEL);
+  const char *report = assert_exit(TUNE(file, "--budget", "inf"), 0).out;
+  assert_report_fits(report);
+  ASSERT_CONTAINS(report, "rate  relative");
+  ASSERT_CONTAINS(strstr(report, "What plans gain"), "Tuned 1 of 1 case");
+  ASSERT_CONTAINS(strstr(report, "are stored in"), test_path("command.db"));
+  ASSERT_CONTAINS(assert_exit(TUNE(file), 0).out, "1 had been tuned already");
+}
+
+static void a_baseline_is_shown_as_it_ran_beside_the_winner(void **state) {
+  (void)state;
+  const char *path = test_path("baselines.db");
+  const char *const *tune =
+      TUNE_ARGUMENTS("dot", "--size", "2^12", "--budget", "0.5", "--db", path);
+  assert_exit(command_run(tune, NULL, 0), 0);
+  test_sql(path, "CREATE TEMP TABLE lucky AS SELECT * FROM results WHERE final_at > 0;"
+                 "UPDATE lucky SET variant = 'lucky=1,' || variant, seconds = seconds / 1000, "
+                 "final_at = 0, open_final_at = 0; INSERT INTO results SELECT * FROM lucky");
+  assert_null(strstr(assert_exit(command_run(tune, NULL, 0), 0).out, "lucky"));
+  test_sql(path, "DELETE FROM results WHERE final_at > 0 AND seconds > "
+                 "(SELECT min(seconds) FROM results WHERE final_at > 0)");
+  ASSERT_CONTAINS(assert_exit(command_run(tune, NULL, 0), 0).out, "not timed beside the winner");
+}
+
+static void force_outranks_a_final_from_the_future(void **state) {
+  (void)state;
+  const char *file = test_small_kernel("ahead", ONE_WAVE, "", SQUARING_KERNEL);
+  const char *path = test_path("ahead.db");
+  assert_exit(TUNE(file, "--db", path), 0);
+  test_sql(path, "UPDATE results SET variant = 'future', final_at = 2 * final_at, "
+                 "open_final_at = 2 * final_at, saved_at = 2 * saved_at");
+  ASSERT_CONTAINS(assert_exit(GFTUNE("db", "list", "--db", path), 0).out, "future");
+  assert_exit(TUNE(file, "--db", path, "--force"), 0);
+  assert_null(strstr(assert_exit(GFTUNE("db", "list", "--db", path), 0).out, "future"));
+}
+
+static void the_timeout_reaches_the_plain_variant(void **state) {
+  (void)state;
+  const char *file = test_small_kernel("endless", ONE_WAVE, "",
+                                       "DEVICE void kernel(const Arguments *a) {\n"
+                                       "  for (volatile u32 count = 0; a->size > 0; count++) {}\n"
+                                       "}\n");
+  assert_command_fails(TUNE(file, "--timeout", "0.3"), 1,
+                       "plain variant failed: it did not finish in 0.3 s");
+}
+
 static void bad_usage_is_refused_with_its_cure(void **state) {
   (void)state;
   assert_command_fails(TUNE("mule"), 2, "choose from mul,");
@@ -233,6 +285,10 @@ int main(void) {
       cmocka_unit_test(a_pinned_tune_reports_the_finalist_that_plans_get),
       cmocka_unit_test(changed_buffers_are_restored_between_runs),
       cmocka_unit_test_teardown(the_winner_then_loads_with_no_compiler, test_restore_variables),
+      cmocka_unit_test(the_report_fits_and_ends_with_the_gain_and_the_file),
+      cmocka_unit_test(a_baseline_is_shown_as_it_ran_beside_the_winner),
+      cmocka_unit_test(force_outranks_a_final_from_the_future),
+      cmocka_unit_test(the_timeout_reaches_the_plain_variant),
       cmocka_unit_test(bad_usage_is_refused_with_its_cure),
       cmocka_unit_test_teardown(a_machine_that_cannot_tune_says_why, test_restore_variables),
   };

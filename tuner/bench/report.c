@@ -5,8 +5,10 @@
 #include "tuner/cases.h"
 #include "tuner/output/figures.h"
 #include "tuner/output/table.h"
+#include "tuner/output/wrap.h"
 
 static void write_table(Table *table, Text *text) {
+  table->fitted = true;
   table_write(table, text);
   table_free(table);
 }
@@ -14,8 +16,8 @@ static void write_table(Table *table, Text *text) {
 void bench_write(const Bench *bench, Text *text) {
   const DeviceInfo *device = device_info(bench->meter.timer.device);
   if (device->is_host) {
-    text_printf(text, "%s (a CPU running the kernels' text: these are not a GPU's figures)\n",
-                device->model.name);
+    wrap_line(text, 2, "%s", device->model.name);
+    text_printf(text, "  a CPU runs the kernels' text: these are not a GPU's figures\n");
   } else {
     text_printf(text, "%s, %d SMs\n", device->model.name, device->model.sm_count);
   }
@@ -34,14 +36,7 @@ void bench_write(const Bench *bench, Text *text) {
   write_table(&table, text);
 }
 
-static void add_clock_cells(Table *table, uint32_t sm_mhz, uint64_t throttle) {
-  char names[THROTTLE_NAMES_CAPACITY];
-  throttle_names(throttle, names);
-  table_cell(table, "%u", sm_mhz);
-  table_cell(table, "%s", names);
-}
-
-static void add_columns(Table *table, const Limit *bound, bool has_clocks) {
+static void add_columns(Table *table, const Limit *bound) {
   table_column(table, "", ALIGN_LEFT);
   table_column(table, "time", ALIGN_RIGHT);
   table_column(table, "spread", ALIGN_RIGHT);
@@ -51,24 +46,15 @@ static void add_columns(Table *table, const Limit *bound, bool has_clocks) {
     table_column(table, "of ceiling", ALIGN_RIGHT);
     table_column(table, "floors", ALIGN_RIGHT);
   }
-  table_column(table, "scratch", ALIGN_RIGHT);
-  if (has_clocks) {
-    table_column(table, "MHz", ALIGN_RIGHT);
-    table_column(table, "throttle", ALIGN_LEFT);
-  }
-  table_column(table, "origin", ALIGN_LEFT);
-  table_column(table, "variant", ALIGN_LEFT);
 }
 
 static void write_contenders(const Benchmark *benchmark, const Limit *bound, Text *text) {
   const Workload *workload = &benchmark->workload;
-  bool has_clocks = benchmark->results[0].sm_mhz > 0;
   Table table = {0};
-  add_columns(&table, bound, has_clocks);
+  add_columns(&table, bound);
   for (size_t i = 0; i < benchmark->lineup.count; i++) {
     const Contender *contender = &benchmark->lineup.items[i];
     const Result *result = &benchmark->results[i];
-    uint64_t scratch = gft_plan_scratch_bytes(contender->plan, benchmark->request->options.size);
     table_cell(&table, "  %s", contender->label);
     table_cell(&table, "%s", figure_seconds(result->seconds).text);
     table_cell(&table, "%.1f%%", 100 * result->spread);
@@ -79,14 +65,27 @@ static void write_contenders(const Benchmark *benchmark, const Limit *bound, Tex
       table_cell(&table, "%.1f%%", 100 / floors);
       table_cell(&table, "%.2f", floors);
     }
-    table_cell(&table, "%s", figure_bytes((double)scratch).text);
-    if (has_clocks) {
-      add_clock_cells(&table, result->sm_mhz, result->throttle_reasons);
-    }
-    table_cell(&table, "%s", contender_origin(contender));
-    table_cell(&table, "%s", result->variant);
   }
   write_table(&table, text);
+}
+
+static void write_variants(const Benchmark *benchmark, Text *text) {
+  for (size_t i = 0; i < benchmark->lineup.count; i++) {
+    const Contender *contender = &benchmark->lineup.items[i];
+    const Result *result = &benchmark->results[i];
+    uint64_t scratch = gft_plan_scratch_bytes(contender->plan, benchmark->request->options.size);
+    Text clocks = {0};
+    if (result->sm_mhz > 0) {
+      char throttle[THROTTLE_NAMES_CAPACITY];
+      throttle_names(result->throttle_reasons, throttle);
+      text_printf(&clocks, ", %u MHz, throttle %s", result->sm_mhz, throttle);
+    }
+    wrap_line(text, 4, "  %s: %s variant, %s of scratch%s", contender->label,
+              contender_origin(contender), figure_bytes((double)scratch).text,
+              text_string(&clocks));
+    wrap_line(text, 4, "    %s", result->variant);
+    text_free(&clocks);
+  }
 }
 
 static void write_overheads(const Benchmark *benchmark, const Bench *bench, Text *text) {
@@ -100,15 +99,15 @@ static void write_overheads(const Benchmark *benchmark, const Bench *bench, Text
   text_printf(text, "\n");
   bool has_link = bench->ceilings.limits[LIMIT_UPLOAD].rate > 0;
   if (benchmark->from_host_seconds > 0) {
-    text_printf(text, "  from pinned host memory: %s, %s, %.2f times the bare upload\n",
-                figure_seconds(benchmark->from_host_seconds).text,
-                figure_rate(workload->items / benchmark->from_host_seconds, workload->unit).text,
-                benchmark->from_host_seconds / benchmark->bare_upload_seconds);
+    wrap_line(text, 4, "  from pinned host memory: %s, %s, %.2f times the bare upload",
+              figure_seconds(benchmark->from_host_seconds).text,
+              figure_rate(workload->items / benchmark->from_host_seconds, workload->unit).text,
+              benchmark->from_host_seconds / benchmark->bare_upload_seconds);
   } else if (has_link && pipeline_serves(benchmark->request)) {
     double seconds = workload_link_seconds(workload, &bench->ceilings);
-    text_printf(text, "  from host memory, the link allows at most %s: the %s is the limit\n",
-                figure_rate(workload->items / seconds, workload->unit).text,
-                seconds > benchmark->results[0].seconds ? "link" : "kernel");
+    wrap_line(text, 4, "  from host memory, the link allows at most %s: the %s is the limit",
+              figure_rate(workload->items / seconds, workload->unit).text,
+              seconds > benchmark->results[0].seconds ? "link" : "kernel");
   }
 }
 
@@ -136,7 +135,10 @@ static void write_moments(const Benchmark *benchmark, Text *text) {
       if (has_clocks) {
         table_cell(&table, "%.0f", moment->reading.watts);
         table_cell(&table, "%u", moment->reading.celsius);
-        add_clock_cells(&table, moment->reading.sm_mhz, moment->reading.throttle);
+        char throttle[THROTTLE_NAMES_CAPACITY];
+        throttle_names(moment->reading.throttle, throttle);
+        table_cell(&table, "%u", moment->reading.sm_mhz);
+        table_cell(&table, "%s", throttle);
       }
     }
   }
@@ -146,14 +148,15 @@ static void write_moments(const Benchmark *benchmark, Text *text) {
 void benchmark_write(const Benchmark *benchmark, const Bench *bench, Text *text) {
   const Workload *workload = &benchmark->workload;
   const Limit *bound = ceilings_bound(&bench->ceilings, workload);
-  text_printf(text, "\n%s", case_title(benchmark->request).text);
+  text_printf(text, "\n");
+  wrap_line(text, 4, "%s", case_title(benchmark->request).text);
   if (bound != NULL) {
-    text_printf(text, ": the floor is %s, for %s at the %s ceiling",
+    text_printf(text, "  the floor is %s, for %s at the %s ceiling\n",
                 figure_seconds(workload->ceiling_bytes / bound->rate).text,
                 figure_bytes(workload->ceiling_bytes).text, bound->name);
   }
-  text_printf(text, "\n");
   write_contenders(benchmark, bound, text);
+  write_variants(benchmark, text);
   write_overheads(benchmark, bench, text);
   if (bench->sustain_seconds > 0) {
     write_moments(benchmark, text);

@@ -1,6 +1,7 @@
 /* `gftune bench`: the plans that users get, beside the baselines and the device's ceilings. */
 #include "tuner/bench/benchmark.h"
 #include "tuner/cases.h"
+#include "tuner/measure/contention.h"
 #include "tuner/output/file.h"
 #include "tuner/progress.h"
 
@@ -94,6 +95,9 @@ static gft_status open_bench(Bench *bench, Cases *cases, const Invocation *invoc
   bench->pins = cases_pins(cases);
   TRY(open_meter(bench, context, error));
   note_missing_clmad(context);
+  if (contention_detect(context->device)) {
+    contention_warn(device_info(context->device));
+  }
   return ceilings_measure(&bench->ceilings, context, &bench->meter, error);
 }
 

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef enum Operands {
@@ -97,23 +96,10 @@ static gft_status check_usage(const Invocation *invocation, const Action *action
   return invocation->database != NULL ? check_exists(invocation->database, error) : GFT_OK;
 }
 
-static gft_status check_output(const char *output, const Store *store, gft_error *error) {
-  struct stat ours;
-  struct stat theirs;
-  if (output != NULL && stat(output, &theirs) == 0 && stat(store_path(store), &ours) == 0 &&
-      ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "%s is the database itself; write to another file",
-                output);
-  }
-  return GFT_OK;
-}
-
 static gft_status report(const Invocation *invocation, const Action *action, Store *store,
                          Text *out, gft_error *error) {
-  const char *output = invocation_flag(invocation, "output");
-  TRY(check_output(output, store, error));
   TRY(action->run(invocation, store, out, error));
-  return output_text(output, out, error);
+  return output_text(invocation_flag(invocation, "output"), out, error);
 }
 
 static gft_status run_db(const Invocation *invocation, gft_error *error) {

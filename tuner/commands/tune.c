@@ -3,8 +3,9 @@
 #include "tuner/cases.h"
 #include "tuner/interrupt.h"
 #include "tuner/output/file.h"
-#include "tuner/search/session.h"
+#include "tuner/output/wrap.h"
 #include "tuner/standings.h"
+#include "tuner/summary.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -22,7 +23,9 @@ typedef struct Tune {
   double budget;      /* the whole command's */
   double weight;      /* the sum of the cases' default budgets */
   double owed_weight; /* the same, over the cases still to be searched */
+  double started_at;
   double end;
+  Summary summary;
   bool as_json;
   Text report;
   Json json;
@@ -37,7 +40,7 @@ static double budget_of(const Tune *tune, const Request *request) {
   return round(1e6 * tune->budget * weight_of(request) / tune->weight) / 1e6;
 }
 
-static gft_status share_budget(Tune *tune, double started_at, gft_error *error) {
+static gft_status share_budget(Tune *tune, gft_error *error) {
   for (size_t i = 0; i < tune->cases.count; i++) {
     tune->weight += weight_of(tune->cases.items[i]);
   }
@@ -45,7 +48,7 @@ static gft_status share_budget(Tune *tune, double started_at, gft_error *error) 
     tune->budget = tune->session.device.is_host ? fmin(HOST_SHARE * tune->weight, HOST_SECONDS)
                                                 : fmin(tune->weight, GPU_SECONDS);
   }
-  tune->end = started_at;
+  tune->end = tune->started_at;
   for (size_t i = 0; i < tune->cases.count; i++) {
     const Request *request = tune->cases.items[i];
     bool done = false;
@@ -57,24 +60,27 @@ static gft_status share_budget(Tune *tune, double started_at, gft_error *error) 
   return GFT_OK;
 }
 
-static gft_status report(Tune *tune, const Request *request, size_t measured, gft_error *error) {
+static gft_status flush_report(Tune *tune, gft_error *error) {
+  gft_status status = output_text(NULL, &tune->report, error);
+  text_free(&tune->report);
+  return status;
+}
+
+static gft_status report(Tune *tune, const Request *request, const Yield *yield, gft_error *error) {
   Session *session = &tune->session;
-  Standings standings = {.request = request, .pins = session->pins, .measured = measured};
-  Subject subject = request_subject(request, &session->target.model);
+  Standings standings = {.request = request,
+                         .pins = session->pins,
+                         .measured = yield->measured,
+                         .gain = yield_gain(yield)};
   TRY(session_has_searched(session, request, INFINITY, &standings.exhaustive, error));
-  const char *shape = text_string(&request->shape);
-  Result winner;
-  TRY(store_winner(session->store, &subject, shape, &winner, &standings.has_winner, error));
-  standings.has_winner = standings.has_winner && strcmp(winner.shape, shape) == 0;
-  TRY(store_results(session->store, &subject, shape, &standings.results, error));
+  TRY(standings_load(&standings, session->store, &session->target.model, error));
   gft_status status = GFT_OK;
   if (tune->as_json) {
     standings_write_json(&standings, &tune->json);
   } else {
     text_printf(&tune->report, "\n");
     standings_write(&standings, &tune->report);
-    status = output_text(NULL, &tune->report, error);
-    text_free(&tune->report);
+    status = flush_report(tune, error);
   }
   free(standings.results.items);
   return status;
@@ -86,7 +92,7 @@ static gft_status tune_case(Tune *tune, size_t index, gft_error *error) {
   Allowance allowance = {
       .budget = budget_of(tune, request), .number = index + 1, .total = tune->cases.count};
   bool done = false;
-  size_t measured = 0;
+  Yield yield = {0};
   TRY(session_has_searched(&tune->session, request, allowance.budget, &done, error));
   if (!done || tune->session.force) {
     double share = weight_of(request) / fmax(tune->owed_weight, weight_of(request));
@@ -95,19 +101,21 @@ static gft_status tune_case(Tune *tune, size_t index, gft_error *error) {
     if (tune->session.verbose) {
       fprintf(stderr, "%s, for %.3g s\n", case_title(request).text, allowance.seconds);
     }
-    TRY(session_search(&tune->session, request, &allowance, &measured, error));
+    TRY(session_search(&tune->session, request, &allowance, &yield, error));
+    summary_add(&tune->summary, request, &yield);
+  } else {
+    tune->summary.known++;
   }
-  return report(tune, request, measured, error);
+  return report(tune, request, &yield, error);
 }
 
-static void begin_report(Tune *tune) {
+static gft_status begin_report(Tune *tune, gft_error *error) {
   const Session *session = &tune->session;
   const char *compiler = compiler_build(session->context->compiler);
-  note_missing_clmad(session->context);
   if (!tune->as_json) {
-    text_printf(&tune->report, "%s, %s, %s\n", session->target.model.name, compiler,
-                store_path(session->store));
-    return;
+    wrap_line(&tune->report, 2, "Tuning %zu case%s on %s, with %s", tune->cases.count,
+              tune->cases.count == 1 ? "" : "s", session->target.model.name, compiler);
+    return flush_report(tune, error);
   }
   tune->json.text = &tune->report;
   json_open_object(&tune->json, NULL);
@@ -115,11 +123,23 @@ static void begin_report(Tune *tune) {
   json_string(&tune->json, "compiler", compiler);
   json_string(&tune->json, "database", store_path(session->store));
   json_open_array(&tune->json, "cases");
+  return GFT_OK;
+}
+
+static gft_status end_report(Tune *tune, gft_error *error) {
+  if (tune->as_json) {
+    json_close_array(&tune->json);
+    json_close_object(&tune->json);
+  } else if (tune->summary.searched + tune->summary.known > 0) {
+    summary_write(&tune->summary, tune->cases.count, clock_seconds() - tune->started_at,
+                  tune->session.store, &tune->report);
+  }
+  return flush_report(tune, error);
 }
 
 static gft_status tune_cases(Tune *tune, gft_error *error) {
   gft_error failure = {0};
-  begin_report(tune);
+  TRY(begin_report(tune, error));
   for (size_t i = 0; i < tune->cases.count; i++) {
     gft_status status = tune_case(tune, i, error);
     if (interrupted() || status == GFT_ERROR_DATABASE || status == GFT_ERROR_IO) {
@@ -129,38 +149,30 @@ static gft_status tune_cases(Tune *tune, gft_error *error) {
       cases_note_failure(&tune->cases, tune->cases.items[i], error, &failure);
     }
   }
-  if (tune->as_json) {
-    json_close_array(&tune->json);
-    json_close_object(&tune->json);
-    TRY(output_text(NULL, &tune->report, error));
-  }
+  TRY(end_report(tune, error));
   *error = failure;
   return failure.status;
 }
 
 static gft_status open_and_tune(Tune *tune, const Invocation *invocation, gft_error *error) {
   Session *session = &tune->session;
-  double started_at = clock_seconds();
   session->force = invocation_flag(invocation, "force") != NULL;
   session->verbose = invocation_flag(invocation, "verbose") != NULL;
   TRY(invocation_seconds(invocation, "budget", &tune->budget, error));
   TRY(invocation_seconds(invocation, "timeout", &session->timeout, error));
   TRY(invocation_open(invocation, &session->context, error));
   TRY(cases_select(&tune->cases, invocation, device_info(session->context->device), error));
-  session->pins = cases_pins(&tune->cases);
-  TRY(session_open(session, invocation->database, error));
-  TRY(cases_check_pins(&tune->cases, session->context, error));
-  session_release_device(session);
-  TRY(share_budget(tune, started_at, error));
-  interrupt_defer();
+  TRY(session_open(session, invocation->database, &tune->cases, error));
+  TRY(share_budget(tune, error));
   return tune_cases(tune, error);
 }
 
 static gft_status run_tune(const Invocation *invocation, gft_error *error) {
-  Tune tune = {.as_json = invocation->json};
+  Tune tune = {.as_json = invocation->json, .started_at = clock_seconds()};
   gft_status status = open_and_tune(&tune, invocation, error);
   session_close(&tune.session);
   cases_free(&tune.cases);
+  table_free(&tune.summary.table);
   text_free(&tune.report);
   gft_context_close(tune.session.context);
   if (interrupted()) {
@@ -173,7 +185,7 @@ static gft_status run_tune(const Invocation *invocation, gft_error *error) {
 static const Flag FLAGS[] = {
     {"budget", "SECONDS", "the time for the whole command; inf measures every variant"},
     {"force", NULL, "measure again what the database already has"},
-    {"timeout", "SECONDS", "record a candidate as hung after this long"},
+    {"timeout", "SECONDS", "call a variant hung after this long"},
     {"verbose", NULL, "print each result as it is saved, on standard error"},
 };
 

@@ -60,7 +60,10 @@ static gft_status begin_case(Server *server, Reader *reader, gft_error *error) {
     meter_close(&server->meter);
     TRY(meter_open(&server->meter, server->context->device, &image, error));
   }
-  TRY(rig_open(&server->rig, &server->meter, server->request, error));
+  return rig_open(&server->rig, &server->meter, server->request, error);
+}
+
+static gft_status run_plain(Server *server, gft_error *error) {
   TRY(load_plans(server, error));
   TRY(verify_with_cache(server->plans[0], &server->references, error));
   return rig_fingerprint(&server->rig, server->plans[0], &server->plain, error);
@@ -106,6 +109,8 @@ static gft_status obey(Server *server, Reader *reader, gft_error *error) {
   switch (server->order.kind) {
   case ORDER_CASE:
     return begin_case(server, reader, error);
+  case ORDER_PLAIN:
+    return run_plain(server, error);
   case ORDER_TRIAL:
     return run_trial(server, error);
   default:

@@ -96,8 +96,7 @@ static void check_case(void *context, const StoredCase *item, const Results *res
            superseded, results->count, PRUNING);
   }
   if (!item->has_winner) {
-    report(audit, "untuned", &place,
-           "it has no winner: tune it to the end, without --variant");
+    report(audit, "untuned", &place, "it has no winner: tune it to the end, without --variant");
   }
 }
 

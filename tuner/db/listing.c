@@ -73,7 +73,8 @@ static void list_record(Records *records, const StoredCase *item) {
   record_integer(records, "results", item->result_count);
   record_text(records, "winner", item->has_winner ? best->variant : NULL);
   record_number(records, "seconds", item->has_winner ? best->seconds : NAN);
-  record_boolean(records, "stale", item->has_winner && db_is_stale(item->subject.operation, &best->recipe));
+  record_boolean(records, "stale",
+                 item->has_winner && db_is_stale(item->subject.operation, &best->recipe));
   record_close(records);
 }
 
@@ -160,7 +161,8 @@ static gft_status write_listing(const Invocation *invocation, Store *store, Case
   if (invocation->json) {
     json_open_array(&json, NULL);
   }
-  gft_status status = (visit == list_case ? db_visit_briefly : db_visit)(invocation, store, visit, &listing, error);
+  gft_status status =
+      (visit == list_case ? db_visit_briefly : db_visit)(invocation, store, visit, &listing, error);
   if (invocation->json) {
     json_close_array(&json);
   }

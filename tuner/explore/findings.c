@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "db/shipped.h"
 #include "db/upkeep.h"
-#include "tuner/interrupt.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -38,19 +37,19 @@ static double seconds_left(const Exploration *exploration) {
 /* The list depends on which variant is best, so it is asked for again until it is all measured. */
 static gft_status measure_listed(Exploration *exploration, gft_error *error) {
   Session *session = &exploration->session;
-  for (size_t measured = 1; measured > 0;) {
+  for (Yield yield = {.measured = 1}; yield.measured > 0;) {
     TRY(read_findings(exploration, session->store, false, error));
     Candidates missing;
     gft_status status = exploration_ask_variants(exploration, "unmeasured", &missing, error);
     double seconds = seconds_left(exploration);
-    measured = 0;
+    yield = (Yield){0};
     if (status == GFT_OK && missing.count > 0 && seconds > 0) {
       fprintf(stderr, "gftune: measuring for up to %.1f s; variants to go: %zu\n", seconds,
               missing.count);
       status =
-          session_survey(session, exploration->cases.items[0], &missing, seconds, &measured, error);
+          session_survey(session, exploration->cases.items[0], &missing, seconds, &yield, error);
     }
-    if (status == GFT_OK && missing.count > 0 && measured == 0) {
+    if (status == GFT_OK && missing.count > 0 && yield.measured == 0) {
       fprintf(stderr, "gftune: the budget is spent, so some rates are only predicted; explore "
                       "again to measure them\n");
     }
@@ -73,20 +72,15 @@ static gft_status tune_if_new(Exploration *exploration, gft_error *error) {
   double seconds = fmin(usual, fmax(seconds_left(exploration) / 2, least_seconds));
   fprintf(stderr, "gftune: tuning %s first, for about %.1f s\n", case_title(request).text, seconds);
   Allowance allowance = {.budget = seconds, .seconds = seconds, .number = 1, .total = 1};
-  size_t measured = 0;
-  return session_search(&exploration->session, request, &allowance, &measured, error);
+  Yield yield;
+  return session_search(&exploration->session, request, &allowance, &yield, error);
 }
 
 gft_status exploration_measure(Exploration *exploration, gft_error *error) {
   Session *session = &exploration->session;
-  session->pins = cases_pins(&exploration->cases);
-  TRY(session_open(session, exploration->invocation->database, error));
+  TRY(session_open(session, exploration->invocation->database, &exploration->cases, error));
   exploration->target = session->target;
   exploration->origin = "from this device";
-  note_missing_clmad(session->context);
-  TRY(cases_check_pins(&exploration->cases, session->context, error));
-  session_release_device(session);
-  interrupt_defer();
   TRY(tune_if_new(exploration, error));
   return measure_listed(exploration, error);
 }

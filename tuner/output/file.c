@@ -36,21 +36,40 @@ static bool beside(char result[PATH_MAX], const char *path, const char *name) {
 }
 
 /* A symbolic link stays one: the file that it names is replaced, or made. */
-static bool find_target(OutputFile *file) {
-  if (!beside(file->target, "", file->name)) {
+static bool find_target(char target[PATH_MAX], const char *path) {
+  if (!beside(target, "", path)) {
     return false;
   }
   for (int depth = 0; depth < MAX_LINKS; depth++) {
     char link[PATH_MAX] = {0};
-    if (readlink(file->target, link, sizeof link - 1) < 0) {
+    if (readlink(target, link, sizeof link - 1) < 0) {
       return true;
     }
-    if (!beside(file->target, file->target, link)) {
+    if (!beside(target, target, link)) {
       return false;
     }
   }
   errno = ELOOP;
   return false;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first;
+  struct stat second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+bool output_would_replace(const char *path, const char *other) {
+  char targets[2][PATH_MAX];
+  char folders[2][PATH_MAX];
+  if (strcmp(path, "-") == 0 || !find_target(targets[0], path) || !find_target(targets[1], other)) {
+    return false;
+  }
+  return is_same_file(path, other) ||
+         (strcmp(basename(targets[0]), basename(targets[1])) == 0 &&
+          beside(folders[0], targets[0], ".") && beside(folders[1], targets[1], ".") &&
+          is_same_file(folders[0], folders[1]));
 }
 
 static bool create_or_link(OutputFile *file, const char *path) {
@@ -82,7 +101,7 @@ static bool take_temporary_name(OutputFile *file) {
 /* A file without a name vanishes with the process, but not every file system has them. */
 static bool open_temporary(OutputFile *file) {
   char folder[PATH_MAX];
-  if (!find_target(file) || !beside(folder, file->target, ".")) {
+  if (!find_target(file->target, file->name) || !beside(folder, file->target, ".")) {
     return false;
   }
   if (access("/proc/self/fd", X_OK) == 0) {
@@ -158,6 +177,10 @@ bool output_is_terminal(const OutputFile *file) {
 gft_status output_commit(OutputFile *file, gft_error *error) {
   if (file->target[0] == '\0') {
     return GFT_OK;
+  }
+  /* Or else a power cut could leave the new name without its bytes. Not every file system can. */
+  if (fsync(file->descriptor) != 0 && errno != EINVAL) {
+    return cannot_write(file, error);
   }
   if (file->temporary[0] == '\0' && !take_temporary_name(file)) {
     return cannot_write(file, error);

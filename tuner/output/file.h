@@ -7,6 +7,10 @@
 /* Writes all of `text`, or fails if it ran out of memory. */
 gft_status output_text(const char *path, const Text *text, gft_error *error);
 
+/* Whether output to `path` would land on `other`, by whatever name, even if that is yet to be made.
+ */
+bool output_would_replace(const char *path, const char *other);
+
 /* A file being written in pieces. Until it is committed, whatever was at its path stays there, even
  * if the process is killed. Devices, pipes and standard output are written directly. */
 typedef struct OutputFile OutputFile;

@@ -1,12 +1,17 @@
 #include "tuner/output/table.h"
 
+#include "base/numbers.h"
+#include "tuner/output/wrap.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  COLUMN_GAP = 2
+  COLUMN_GAP = 2,
+  LEAST_WRAPPED_WIDTH = 24,
+  HANGING_INDENT = 4
 };
 
 void table_column(Table *table, const char *title, Alignment alignment) {
@@ -63,20 +68,55 @@ static void write_cell(Text *text, const char *cell, size_t *spaces_owed) {
   }
 }
 
+static bool wraps(const Table *table, size_t column) {
+  return table->fitted && column == table->column_count - 1 &&
+         table->alignments[column] == ALIGN_LEFT;
+}
+
+/* Writes a cell that ends its line. */
+static void write_wrapped(Text *text, const char *cell, size_t spaces_owed, size_t indent) {
+  Text line = {0};
+  write_cell(&line, cell, &spaces_owed);
+  wrap_line(text, indent, "%s", text_string(&line));
+  text->failed |= line.failed;
+  text_free(&line);
+}
+
 /* Writes the row that starts at `cell`, and returns the start of the next. */
 static const char *write_row(const Table *table, const char *cell, const size_t *widths,
                              Text *text) {
   size_t spaces_owed = 0;
+  size_t start = 0;
   for (size_t column = 0; column < table->column_count && cell != NULL; column++) {
-    size_t padding = widths[column] - cell_width(cell);
+    if (wraps(table, column)) {
+      write_wrapped(text, cell, spaces_owed, start);
+      return next_cell(table, cell);
+    }
+    const char *shown = cell;
+    if (cell_width(cell) > widths[column]) {
+      write_wrapped(text, cell, 0, HANGING_INDENT);
+      shown = "";
+    }
+    size_t padding = widths[column] - cell_width(shown);
     size_t before = table->alignments[column] == ALIGN_RIGHT ? padding : 0;
     spaces_owed += before;
-    write_cell(text, cell, &spaces_owed);
+    write_cell(text, shown, &spaces_owed);
     spaces_owed += padding - before + COLUMN_GAP;
+    start += widths[column] + COLUMN_GAP;
     cell = next_cell(table, cell);
   }
   text_append(text, "\n", 1);
   return cell;
+}
+
+/* What the other columns of a fitted table leave for the first. */
+static size_t room_for_first(const Table *table, const size_t *widths) {
+  size_t taken = 0;
+  for (size_t column = 1; column < table->column_count; column++) {
+    size_t width = widths[column];
+    taken += COLUMN_GAP + (wraps(table, column) ? min_u64(width, LEAST_WRAPPED_WIDTH) : width);
+  }
+  return REPORT_WIDTH - min_u64(taken, REPORT_WIDTH);
 }
 
 void table_write(const Table *table, Text *text) {
@@ -86,6 +126,9 @@ void table_write(const Table *table, Text *text) {
   for (const char *cell = first_cell(table); cell != NULL; cell = next_cell(table, cell)) {
     size_t *width = &widths[index++ % table->column_count];
     *width = cell_width(cell) > *width ? cell_width(cell) : *width;
+  }
+  if (table->fitted) {
+    widths[0] = min_u64(widths[0], room_for_first(table, widths));
   }
   const char *body = first_cell(table);
   bool titled = false;

@@ -19,6 +19,9 @@ typedef struct Table {
   Text cells; /* the titles and then the rows, each cell with a NUL after it */
   Alignment alignments[TABLE_MAX_COLUMNS];
   size_t column_count;
+  /* Keeps it within REPORT_WIDTH: a last column of text wraps, and a first cell that is too long
+   * gets a line of its own. */
+  bool fitted;
 } Table;
 
 void table_column(Table *table, const char *title, Alignment alignment);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "tuner/worker/worker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,28 @@ static gft_status find_candidates(Generator *generator, const Assignment *assign
   }
 }
 
+/* A compiler fails in the same way for a bad source as for a full disk or a kill. So a failure is
+ * the source's only if the compiler can build a sound and bulky one, and then fails again. */
+static gft_status compile_fairly(const Compiler *compiler, const Source *source, Image *image,
+                                 gft_error *error) {
+  gft_status status = compiler_compile(compiler, source, image, error);
+  if (status != GFT_ERROR_COMPILER) {
+    return status;
+  }
+  Source control = {0};
+  text_printf(&control.text, "#ifdef __CUDACC__\n__device__\n#endif\nchar bulk[1 << 20] = {1};\n");
+  status = compiler_compile(compiler, &control, image, error);
+  text_free(&control.text);
+  text_free(&image->code);
+  if (status != GFT_OK) {
+    return FAIL(error, GFT_ERROR_IO,
+                "the compiler fails even on a sound source: free some memory, or space in TMPDIR, "
+                "and tune again. %s",
+                error->message);
+  }
+  return compiler_compile(compiler, source, image, error);
+}
+
 /* The functions from here on are entered with the lock, and release it around their slow parts. */
 
 static void list_variants(Builder *builder, Assignment *assignment, const Task *task) {
@@ -93,9 +116,14 @@ static Program *add_program(Builders *builders, const Digest *source) {
   return program;
 }
 
-static void finish_program(Program *program, gft_status status, const gft_error *error) {
+/* The machine's failures end the whole tune, since no later case would fare better. */
+static void finish_program(Assignment *assignment, Program *program, gft_status status,
+                           const gft_error *error) {
   program->finished = true;
-  if (status != GFT_OK) {
+  if (is_machine_failure(status)) {
+    error_set(&program->error, GFT_ERROR_IO, "%s", error->message);
+    assignment->error = program->error;
+  } else if (status != GFT_OK) {
     program->error = *error;
   }
 }
@@ -104,12 +132,9 @@ static void compile_program(Builders *builders, Assignment *assignment, Program 
                             const Source *source, double start) {
   gft_error error;
   pthread_mutex_unlock(&builders->lock);
-  gft_status status = compiler_compile(builders->compiler, source, &program->image, &error);
+  gft_status status = compile_fairly(builders->compiler, source, &program->image, &error);
   pthread_mutex_lock(&builders->lock);
-  finish_program(program, status, &error);
-  if (status == GFT_ERROR_IO || status == GFT_ERROR_MEMORY) {
-    assignment->error = error; /* the machine's fault, so it must not be held against the variant */
-  }
+  finish_program(assignment, program, status, &error);
   double *mean = &assignment->build_seconds;
   *mean += (clock_seconds() - start - *mean) * (*mean == 0 ? 1 : 0.2);
 }
@@ -153,7 +178,7 @@ static void build(Builder *builder, Assignment *assignment, Trial *trial) {
     trial->program = program;
     trial->stage = program != NULL ? STAGE_WRITTEN : STAGE_WRITING;
     if (program != NULL && status != GFT_OK) {
-      finish_program(program, status, &error);
+      finish_program(assignment, program, status, &error);
     } else if (program != known) {
       compile_program(builders, assignment, program, &source, start);
     }

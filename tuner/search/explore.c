@@ -20,7 +20,7 @@ typedef struct Step {
 } Step;
 
 static Phase phase_now(const Tuning *tuning) {
-  double end = tuning->started_at + tuning->allowance->seconds - tuning_final_seconds(tuning);
+  double end = tuning->started_at + tuning->allowance->seconds - tuning->final_seconds;
   double left = end - clock_seconds();
   if (left <= 0) {
     return PHASE_OVERTIME;
@@ -51,6 +51,7 @@ static void prepare_trial(const Frontier *frontier, Step *step) {
     string_copy(result->detail, sizeof result->detail, trial->program->error.message);
   } else if (twin != NULL) {
     *result = twin->result;
+    step->entrant.excused = twin->excused;
     result->final_at = 0;
     string_copy(result->variant, sizeof result->variant, trial->result.variant);
   }
@@ -75,6 +76,9 @@ static gft_status choose_step(Tuning *tuning, Step *step, gft_error *error) {
   *step = (Step){.trial = has_plain ? frontier_next_ready(frontier) : NULL};
   step->best_seconds =
       frontier->goals[0].best != NULL ? frontier->goals[0].best->result.seconds : 0;
+  if (step->trial != NULL && is_machine_failure(step->trial->program->error.status)) {
+    return FAIL(error, GFT_ERROR_IO, "%s", step->trial->program->error.message);
+  }
   if (step->trial != NULL) {
     prepare_trial(frontier, step);
     return GFT_OK;
@@ -123,10 +127,14 @@ static gft_status measure(Tuning *tuning, Step *step, gft_error *error) {
   /* A compiler that the same Ctrl-C has killed says nothing about its variant. */
   TRY(interrupt_check(error));
   step->entrant.result.measured_at = time_of_day();
-  tuning->measured++;
+  if (step->entrant.excused) {
+    TRY(tuning_excuse(tuning, step->trial, &step->entrant.result, error));
+  }
+  tuning->yield.measured += !step->entrant.excused;
   pthread_mutex_lock(&builders->lock);
   step->trial->repeats = step->repeats;
-  step->trial->unsaved = true;
+  step->trial->excused = step->entrant.excused;
+  step->trial->unsaved = !step->entrant.excused;
   frontier_record(&tuning->assignment->frontier, step->trial, &step->entrant.result, spent);
   pthread_cond_broadcast(&builders->changed);
   pthread_mutex_unlock(&builders->lock);
@@ -139,7 +147,7 @@ static void show_progress(Tuning *tuning, double best_seconds) {
   progress_show(
       &tuning->session->progress, ((double)allowance->number - 1 + part) / (double)allowance->total,
       "%zu/%zu %s: %zu measured%s%s", allowance->number, allowance->total,
-      case_title(tuning->request).text, tuning->measured, best_seconds > 0 ? ", best " : "",
+      case_title(tuning->request).text, tuning->yield.measured, best_seconds > 0 ? ", best " : "",
       best_seconds > 0 ? figure_seconds(best_seconds).text : "");
 }
 

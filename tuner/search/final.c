@@ -19,16 +19,6 @@ typedef struct Final {
   size_t count;
 } Final;
 
-static bool on_host(const Tuning *tuning) {
-  return tuning->session->device.is_host;
-}
-
-double tuning_final_seconds(const Tuning *tuning) {
-  bool sustained = tuning->request->operation->sustained && !on_host(tuning);
-  double seconds = tuning->allowance->seconds;
-  return sustained ? fmin(0.25 * seconds, 4) : fmin(0.1 * seconds, 0.6);
-}
-
 static bool has_entered(const Final *final, const Trial *trial) {
   for (size_t i = 0; i < final->count; i++) {
     const Trial *other = final->trials[i];
@@ -83,7 +73,7 @@ static gft_status choose_finalists(Tuning *tuning, Final *final, gft_error *erro
   }
   bool sustained = tuning->request->operation->sustained;
   size_t most = sustained ? SUSTAINED_CONTENDERS : CONTENDERS;
-  most = on_host(tuning) ? HOST_CONTENDERS : most;
+  most = tuning->session->device.is_host ? HOST_CONTENDERS : most;
   double limit = frontier->goals[0].best->result.seconds * (sustained ? 1.1 : 1.05);
   for (size_t i = 0; i < most; i++) {
     enter(final, next_contender(frontier, final, limit));
@@ -102,11 +92,17 @@ static gft_status compare(Tuning *tuning, Final *final, gft_error *error) {
       return FAIL(error, GFT_ERROR_COMPILER, "%s no longer builds: %s", trial->result.variant,
                   trial->program->error.message);
     }
-    final->entrants[i] = (Entrant){trial->result, &trial->program->image};
+    final->entrants[i] = (Entrant){.result = trial->result, .image = &trial->program->image};
   }
   /* Part of the final's time goes to loading, checking and saving. */
-  double seconds = 0.7 * tuning_final_seconds(tuning);
-  return worker_compare(&tuning->session->worker, final->entrants, final->count, seconds, error);
+  double seconds = 0.7 * tuning->final_seconds;
+  TRY(worker_compare(&tuning->session->worker, final->entrants, final->count, seconds, error));
+  for (size_t i = 0; i < final->count; i++) {
+    if (final->entrants[i].excused) {
+      TRY(tuning_excuse(tuning, final->trials[i], &final->entrants[i].result, error));
+    }
+  }
+  return GFT_OK;
 }
 
 static gft_status save_build(Tuning *tuning, const Entrant *entrant, gft_error *error) {
@@ -145,20 +141,34 @@ static gft_status save_final(Tuning *tuning, const Final *final, gft_error *erro
   }
   Result results[MAX_FINALISTS];
   int64_t now = time_of_day();
+  int64_t final_at = 0;
+  TRY(store_next_final(tuning->session->store, &tuning->subject, tuning->assignment->job.shape,
+                       &final_at, error));
   for (size_t i = 0; i < final->count; i++) {
     if (leads[i]) {
       TRY(save_build(tuning, &final->entrants[i], error));
     }
     results[i] = final->entrants[i].result;
     results[i].measured_at = now;
-    results[i].final_at = results[i].outcome == OUTCOME_OK ? now : 0;
+    results[i].final_at = results[i].outcome == OUTCOME_OK ? final_at : 0;
   }
-  TRY(tuning_save_results(tuning, results, final->count, error));
+  tuning->withholds = false;
+  TRY(tuning_save(tuning, error));
+  TRY(tuning_save_results(tuning, results, final->count, true, error));
   if (leader(final, 0) == final->count) {
     return FAIL(error, GFT_ERROR_VERIFICATION,
                 "every finalist failed (%s); tune again for the rest", results[0].detail);
   }
   return GFT_OK;
+}
+
+static void note_gain(Tuning *tuning, const Final *final) {
+  tuning->yield.seconds = final->entrants[leader(final, MAX_GOALS)].result.seconds;
+  for (size_t i = 0; i < final->count; i++) {
+    if (final->trials[i] == tuning->incumbent) {
+      tuning->yield.seconds_before = final->entrants[i].result.seconds;
+    }
+  }
 }
 
 gft_status tuning_hold_final(Tuning *tuning, gft_error *error) {
@@ -171,5 +181,7 @@ gft_status tuning_hold_final(Tuning *tuning, gft_error *error) {
   TRY(status);
   TRY(tuning_explore(tuning, error)); /* finalists from earlier runs need building */
   TRY(compare(tuning, &final, error));
-  return save_final(tuning, &final, error);
+  TRY(save_final(tuning, &final, error));
+  note_gain(tuning, &final);
+  return GFT_OK;
 }

@@ -51,6 +51,8 @@ typedef struct Trial {
   const Program *program;
   bool measured;
   bool unsaved;  /* the database has yet to get its result */
+  bool excused;  /* it failed, perhaps through no fault of its own, so it is never saved */
+  bool withheld; /* a sound result is saved only with the final */
   bool required; /* it is to be built and measured whatever the time */
   bool repeats;  /* it is the same program and launch as an earlier trial */
   struct Trial *next;

@@ -72,30 +72,41 @@ static Trial *require(Tuning *tuning, const Candidate *candidate) {
 static gft_status require_present_choice(Tuning *tuning, gft_error *error) {
   const Session *session = tuning->session;
   Choice choice = choice_make(session->store, tuning->request, NULL, &session->target.model);
-  bool is_incumbent = choice.origin == GFT_ORIGIN_TUNED;
+  bool is_winner = choice.origin == GFT_ORIGIN_TUNED;
   Candidate candidate;
   TRY(generator_complete(session->context->generator, &tuning->assignment->job,
-                         is_incumbent ? NULL : session->pins, choice.variant, &candidate, error));
-  Trial *trial = require(tuning, &candidate);
-  tuning->incumbent = is_incumbent ? trial : NULL;
+                         is_winner ? NULL : session->pins, choice.variant, &candidate, error));
+  tuning->incumbent = require(tuning, &candidate);
   return GFT_OK;
 }
 
 /* Plans with pins take the fastest finalist that keeps them, whatever its recipe. So a search with
  * pins measures the stale ones again, or their old times could outrank all that it finds. */
-static gft_status require_stale_finalists(Tuning *tuning, gft_error *error) {
+static void require_if_stale(Tuning *tuning, const Result *finalist) {
   const Session *session = tuning->session;
-  const Job *job = &tuning->assignment->job;
+  bool stale = strcmp(finalist->recipe.hex, request_recipe(tuning->request)) != 0;
+  Candidate candidate;
+  if (stale && session->pins != NULL && result_serves_pins(finalist, session->pins) &&
+      generator_complete(session->context->generator, &tuning->assignment->job, session->pins,
+                         finalist->variant, &candidate, NULL) == GFT_OK) {
+    require(tuning, &candidate);
+  }
+}
+
+/* An earlier final stands until this search has held its own. If the search were cut short, quick
+ * new times of those finalists would have reordered it, so they are withheld. */
+static gft_status respect_finalists(Tuning *tuning, gft_error *error) {
+  Assignment *assignment = tuning->assignment;
   Results results = {0};
-  TRY(store_results(session->store, &tuning->subject, job->shape, &results, error));
-  for (size_t i = 0; i < results.count; i++) {
-    const Result *result = &results.items[i];
-    bool stale = strcmp(result->recipe.hex, request_recipe(tuning->request)) != 0;
-    Candidate candidate;
-    if (stale && result_serves_pins(result, session->pins) &&
-        generator_complete(session->context->generator, job, session->pins, result->variant,
-                           &candidate, NULL) == GFT_OK) {
-      require(tuning, &candidate);
+  TRY(store_results(tuning->session->store, &tuning->subject, assignment->job.shape, &results,
+                    error));
+  tuning->withholds = true;
+  for (const Result *result = results.items; result < results.items + results.count; result++) {
+    bool finalist = result->final_at != 0 && result->standing == STANDING_CURRENT;
+    Trial *trial = finalist ? frontier_trial(&assignment->frontier, result->variant) : NULL;
+    if (trial != NULL) {
+      trial->withheld = true;
+      require_if_stale(tuning, result);
     }
   }
   free(results.items);
@@ -116,9 +127,7 @@ static gft_status find_starting_points(Tuning *tuning, gft_error *error) {
   }
   if (tuning->survey == NULL) {
     TRY(require_present_choice(tuning, error));
-  }
-  if (tuning->survey == NULL && tuning->session->pins != NULL) {
-    TRY(require_stale_finalists(tuning, error));
+    TRY(respect_finalists(tuning, error));
   }
   Candidate plain;
   TRY(generator_plain(tuning->session->context->generator, &assignment->job, &plain, error));
@@ -161,7 +170,8 @@ static void announce(Tuning *tuning, const Result *result, bool in_final) {
   fputc('\n', stderr);
 }
 
-gft_status tuning_save_results(Tuning *tuning, Result *results, size_t count, gft_error *error) {
+gft_status tuning_save_results(Tuning *tuning, Result *results, size_t count, bool in_final,
+                               gft_error *error) {
   const Session *session = tuning->session;
   for (size_t i = 0; i < count; i++) {
     Result *result = &results[i];
@@ -173,7 +183,24 @@ gft_status tuning_save_results(Tuning *tuning, Result *results, size_t count, gf
   }
   TRY(store_save_results(session->store, &tuning->subject, results, count, error));
   for (size_t i = 0; i < count && session->verbose; i++) {
-    announce(tuning, &results[i], results[i].final_at == results[i].measured_at);
+    announce(tuning, &results[i], in_final);
+  }
+  return GFT_OK;
+}
+
+gft_status tuning_excuse(Tuning *tuning, const Trial *trial, const Result *result,
+                         gft_error *error) {
+  if (trial->required) {
+    return FAIL(error, GFT_ERROR_DEVICE,
+                "%s could not be measured (%s), so nothing has changed for plans: tune again when "
+                "the device is free",
+                result->variant, result->detail);
+  }
+  if (tuning->yield.excused++ == 0 || tuning->session->verbose) {
+    progress_clear(&tuning->session->progress);
+    fprintf(stderr,
+            "gftune: leaving a variant for the next tune, as the machine may be at fault: %s\n",
+            result->detail);
   }
   return GFT_OK;
 }
@@ -182,7 +209,8 @@ static size_t take_unsaved(Tuning *tuning, Result *results, size_t capacity) {
   size_t count = 0;
   pthread_mutex_lock(&tuning->session->builders.lock);
   for (Trial *trial = tuning->assignment->frontier.trials; trial != NULL; trial = trial->next) {
-    if (trial->unsaved && count < capacity) {
+    bool withheld = tuning->withholds && trial->withheld && trial_is_sound(trial);
+    if (trial->unsaved && !withheld && count < capacity) {
       trial->unsaved = false;
       results[count++] = trial->result;
     }
@@ -197,7 +225,7 @@ gft_status tuning_save(Tuning *tuning, gft_error *error) {
   Result results[128];
   size_t count = 0;
   while ((count = take_unsaved(tuning, results, COUNT_OF(results))) > 0) {
-    TRY(tuning_save_results(tuning, results, count, error));
+    TRY(tuning_save_results(tuning, results, count, false, error));
     double now = clock_seconds();
     tuning->save_after = now + fmin(rest_ratio * (now - start), 1);
   }

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "tuner/interrupt.h"
+#include "tuner/measure/contention.h"
 #include "tuner/measure/meter.h"
 #include "tuner/processors.h"
 #include "tuner/search/tuning.h"
@@ -10,16 +12,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-gft_status session_open(Session *session, const char *database, gft_error *error) {
-  session->device = *device_info(session->context->device);
+gft_status session_open(Session *session, const char *database, const Cases *cases,
+                        gft_error *error) {
+  gft_context *context = session->context;
+  session->pins = cases_pins(cases);
+  session->device = *device_info(context->device);
   session->worker = (Worker){.device = &session->device, .timeout = session->timeout};
   TRY(store_open(&session->store, database, STORE_WRITE, error));
-  return context_toolchain(session->context, &session->target, error);
-}
-
-void session_release_device(Session *session) {
-  device_close(session->context->device);
-  session->context->device = NULL;
+  TRY(context_toolchain(context, &session->target, error));
+  note_missing_clmad(context);
+  TRY(cases_check_pins(cases, context, error));
+  session->device_is_shared = contention_detect(context->device);
+  device_close(context->device);
+  context->device = NULL;
+  interrupt_defer();
+  return GFT_OK;
 }
 
 void session_close(Session *session) {
@@ -68,6 +75,9 @@ static gft_status start_helpers(Session *session, gft_error *error) {
   if (session->has_builders) {
     return GFT_OK;
   }
+  if (session->device_is_shared) {
+    contention_warn(&session->device);
+  }
   size_t processors = processor_count();
   size_t count = processors > 2 ? processors - 1 : processors;
   session->has_builders = true;
@@ -86,14 +96,22 @@ static gft_status search(Tuning *tuning, gft_error *error) {
   }
   TRY(tuning_hold_final(tuning, error));
   double budget = tuning->exhausted ? INFINITY : tuning->allowance->budget;
-  Search done = describe_search(session, tuning->request, budget);
+  /* With no budget on record, the next tune goes on to the variants that were excused. */
+  Search done = describe_search(session, tuning->request, tuning->yield.excused > 0 ? 0 : budget);
   return store_save_search(session->store, &tuning->subject, &done, error);
 }
 
-static gft_status conduct(Tuning *tuning, size_t *measured, gft_error *error) {
+static double final_seconds(const Tuning *tuning) {
+  bool sustained = tuning->request->operation->sustained && !tuning->session->device.is_host;
+  double seconds = tuning->allowance->seconds;
+  return sustained ? fmin(0.25 * seconds, 4) : fmin(0.1 * seconds, 0.6);
+}
+
+static gft_status conduct(Tuning *tuning, Yield *yield, gft_error *error) {
   Session *session = tuning->session;
   tuning->subject = request_subject(tuning->request, &session->target.model);
   tuning->started_at = clock_seconds();
+  tuning->final_seconds = final_seconds(tuning);
   TRY(start_helpers(session, error));
   tuning->assignment = calloc(1, sizeof *tuning->assignment);
   if (tuning->assignment == NULL) {
@@ -107,20 +125,20 @@ static gft_status conduct(Tuning *tuning, size_t *measured, gft_error *error) {
   builders_retire(&session->builders, tuning->assignment);
   pthread_mutex_unlock(&session->builders.lock);
   progress_clear(&session->progress);
-  *measured = tuning->measured;
+  *yield = tuning->yield;
   return status;
 }
 
 gft_status session_search(Session *session, const Request *request, const Allowance *allowance,
-                          size_t *measured, gft_error *error) {
+                          Yield *yield, gft_error *error) {
   Tuning tuning = {.session = session, .request = request, .allowance = allowance};
-  return conduct(&tuning, measured, error);
+  return conduct(&tuning, yield, error);
 }
 
 gft_status session_survey(Session *session, const Request *request, const Candidates *variants,
-                          double seconds, size_t *measured, gft_error *error) {
+                          double seconds, Yield *yield, gft_error *error) {
   Allowance allowance = {.budget = INFINITY, .seconds = seconds, .number = 1, .total = 1};
   Tuning tuning = {
       .session = session, .request = request, .allowance = &allowance, .survey = variants};
-  return conduct(&tuning, measured, error);
+  return conduct(&tuning, yield, error);
 }

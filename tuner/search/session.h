@@ -3,19 +3,21 @@
 #define TUNER_SEARCH_SESSION_H
 
 #include "runtime/core/plan.h"
+#include "tuner/cases.h"
 #include "tuner/progress.h"
 #include "tuner/search/builders.h"
 #include "tuner/worker/worker.h"
 
-/* Start from {.context = ...}, with any of the next four members. */
+/* Start from {.context = ...}, with any of the next three members. */
 typedef struct Session {
   gft_context *context;
-  const char *pins; /* or NULL */
-  bool force;       /* measure afresh what the database already has */
-  bool verbose;     /* print each result once it is saved */
-  double timeout;   /* see Worker */
+  bool force;     /* measure afresh what the database already has */
+  bool verbose;   /* print each result once it is saved */
+  double timeout; /* see Worker */
 
+  const char *pins; /* or NULL */
   DeviceInfo device;
+  bool device_is_shared; /* something else was using it as the session opened */
   Store *store;
   Target target;
   Builders builders;
@@ -34,13 +36,19 @@ typedef struct Allowance {
   size_t total;
 } Allowance;
 
-/* Opens the database for writing, and the compiler. Close a session even if this fails. From
- * here on the session leaves the context's device alone: only its worker runs anything. */
-gft_status session_open(Session *session, const char *database, gft_error *error);
+/* What the search of one case came to. */
+typedef struct Yield {
+  size_t measured;
+  size_t excused;        /* variants that the machine kept it from measuring */
+  double seconds;        /* of the fastest finalist; 0 without a final */
+  double seconds_before; /* in that final, of what plans had got until then; 0 if it failed */
+} Yield;
 
-/* Closes the context's device. A card in exclusive mode admits one process at a time, and that must
- * be the worker. */
-void session_release_device(Session *session);
+/* Opens the database for writing and the compiler, checks the cases' pins, and defers interrupts.
+ * It closes the context's device: a card in exclusive mode admits one process at a time, and that
+ * must be the worker. Close a session even if this fails. */
+gft_status session_open(Session *session, const char *database, const Cases *cases,
+                        gft_error *error);
 
 /* Requests that were searched must last until this returns. */
 void session_close(Session *session);
@@ -49,14 +57,13 @@ void session_close(Session *session);
 gft_status session_has_searched(Session *session, const Request *request, double budget,
                                 bool *found, gft_error *error);
 
-/* Searches one case, and saves its results and the code of its winner and baselines. Counts the
- * variants that it measured. */
+/* Searches one case, and saves its results and the code of its winner and baselines. */
 gft_status session_search(Session *session, const Request *request, const Allowance *allowance,
-                          size_t *measured, gft_error *error);
+                          Yield *yield, gft_error *error);
 
 /* Measures the given variants in about their order, for at most `seconds`, skipping those that the
  * database has. The results are saved as pinned and meet in no final, so they change no winner. */
 gft_status session_survey(Session *session, const Request *request, const Candidates *variants,
-                          double seconds, size_t *measured, gft_error *error);
+                          double seconds, Yield *yield, gft_error *error);
 
 #endif

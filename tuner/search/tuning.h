@@ -11,14 +11,16 @@ typedef struct Tuning {
   const Allowance *allowance;
   const Candidates *survey; /* the only variants to measure, or NULL for a search */
   double started_at;
+  double final_seconds; /* the part of the allowance that the final is given */
 
   Assignment *assignment;
   Trial *plain;
-  Trial *incumbent; /* the winner at this shape so far, if there is one */
+  Trial *incumbent; /* what plans have got so far; NULL in a survey */
   bool worker_knows_case;
-  size_t measured;
+  Yield yield;
   bool exhausted;
 
+  bool withholds;    /* until the final has been held */
   double save_after; /* saves are spaced out, so that a slow disk does not pace the search */
   gft_error save_error;
 } Tuning;
@@ -34,13 +36,15 @@ gft_status tuning_explore(Tuning *tuning, gft_error *error);
  * with the code of those that plans will ask for. */
 gft_status tuning_hold_final(Tuning *tuning, gft_error *error);
 
-/* The time that the final is given. */
-double tuning_final_seconds(const Tuning *tuning);
-
-/* Saves the results that are not yet saved. */
+/* Saves the results that are not yet saved, but for those withheld. */
 gft_status tuning_save(Tuning *tuning, gft_error *error);
 
-/* Gives a result this case's key, and saves several in one transaction. */
-gft_status tuning_save_results(Tuning *tuning, Result *results, size_t count, gft_error *error);
+/* Gives results this case's key, and saves them in one transaction. */
+gft_status tuning_save_results(Tuning *tuning, Result *results, size_t count, bool in_final,
+                               gft_error *error);
+
+/* Passes over a trial that was excused, or fails if the search cannot do without it. */
+gft_status tuning_excuse(Tuning *tuning, const Trial *trial, const Result *result,
+                         gft_error *error);
 
 #endif

@@ -1,6 +1,5 @@
 #include "tuner/worker/message.h"
 
-#include "base/clock.h"
 #include "base/numbers.h"
 #include "runtime/core/options.h"
 #include "tuner/interrupt.h"
@@ -92,27 +91,24 @@ gft_status message_take_request(Reader *reader, OwnKernel **kernels, Request **r
   return request_create(request, operation, &options, error);
 }
 
-/* The socket is asked before the clock, so that a tuner which was suspended blames no kernel. */
-static Delivery await_socket(int socket, short event, double deadline) {
+/* This counts its polls and reads no clock, so that a tune which was suspended blames no kernel. */
+static Delivery await_socket(int socket, short event, double timeout) {
   const int milliseconds = 100;
   struct pollfd watch = {.fd = socket, .events = event};
-  for (;;) {
-    bool late = clock_seconds() > deadline;
+  for (uint64_t polls = 0; (double)polls * milliseconds < 1000 * timeout; polls++) {
     if (poll(&watch, 1, milliseconds) > 0) {
       return DELIVERY_DONE;
     }
     if (interrupted()) {
       return DELIVERY_CLOSED;
     }
-    if (late) {
-      return DELIVERY_LATE;
-    }
   }
+  return DELIVERY_LATE;
 }
 
-static Delivery transfer(int socket, short direction, char *bytes, size_t count, double deadline) {
+static Delivery transfer(int socket, short direction, char *bytes, size_t count, double timeout) {
   while (count > 0) {
-    Delivery delivery = await_socket(socket, direction, deadline);
+    Delivery delivery = await_socket(socket, direction, timeout);
     if (delivery != DELIVERY_DONE) {
       return delivery;
     }
@@ -128,22 +124,22 @@ static Delivery transfer(int socket, short direction, char *bytes, size_t count,
   return DELIVERY_DONE;
 }
 
-Delivery message_send(int socket, const Text *message, double deadline) {
+Delivery message_send(int socket, const Text *message, double timeout) {
   size_t length = message->length;
-  Delivery delivery = transfer(socket, POLLOUT, (char *)&length, sizeof length, deadline);
+  Delivery delivery = transfer(socket, POLLOUT, (char *)&length, sizeof length, timeout);
   return delivery != DELIVERY_DONE ? delivery
-                                   : transfer(socket, POLLOUT, message->data, length, deadline);
+                                   : transfer(socket, POLLOUT, message->data, length, timeout);
 }
 
-Delivery message_receive(int socket, Reader *reader, double deadline) {
+Delivery message_receive(int socket, Reader *reader, double timeout) {
   text_free(&reader->text);
   reader->offset = 0;
   size_t length = 0;
-  Delivery delivery = transfer(socket, POLLIN, (char *)&length, sizeof length, deadline);
+  Delivery delivery = transfer(socket, POLLIN, (char *)&length, sizeof length, timeout);
   while (delivery == DELIVERY_DONE && reader->text.length < length) {
     char piece[1 << 16];
     size_t count = min_u64(sizeof piece, length - reader->text.length);
-    delivery = transfer(socket, POLLIN, piece, count, deadline);
+    delivery = transfer(socket, POLLIN, piece, count, timeout);
     text_append(&reader->text, piece, count);
     delivery = reader->text.failed ? DELIVERY_CLOSED : delivery;
   }

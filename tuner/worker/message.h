@@ -12,7 +12,8 @@ enum {
 /* An order goes on with `count` entrants, each a Result and an image. The answer is a gft_error and
  * the same Results, filled in. */
 typedef enum OrderKind {
-  ORDER_CASE,  /* the entrant is the plain variant; the request and the meter's image follow it */
+  ORDER_CASE,  /* it has no entrant; the request and the meter's image follow it */
+  ORDER_PLAIN, /* verify the entrant, and keep its outputs to compare the others with */
   ORDER_TRIAL, /* verify the entrant, then time it unless it is slower than `seconds` */
   ORDER_FINAL  /* compare the entrants for `seconds` */
 } OrderKind;
@@ -48,8 +49,8 @@ typedef enum Delivery {
   DELIVERY_LATE
 } Delivery;
 
-/* `deadline` is on clock_seconds, and may be infinite. */
-Delivery message_send(int socket, const Text *message, double deadline);
-Delivery message_receive(int socket, Reader *reader, double deadline);
+/* `timeout` is the seconds that the other side may stay silent, and may be infinite. */
+Delivery message_send(int socket, const Text *message, double timeout);
+Delivery message_receive(int socket, Reader *reader, double timeout);
 
 #endif

@@ -12,6 +12,8 @@
 typedef struct Entrant {
   Result result;
   const Image *image;
+  bool excused; /* it failed, and perhaps through no fault of its own: the result is not to be kept
+                 */
 } Entrant;
 
 /* Start from {.device = ...}, with any of the next three members. */
@@ -24,10 +26,16 @@ typedef struct Worker {
 
   pid_t process; /* 0 if none runs */
   int socket;
-  Text case_order; /* a replacement is given it again */
+  Text case_order; /* a replacement is given this and the next again */
+  Entrant plain;
   bool knows_case;
-  double case_seconds; /* how long that order took */
+  double case_seconds; /* how long those two took */
 } Worker;
+
+/* Whether a failure is the machine's, and so says nothing about a variant. */
+static inline bool is_machine_failure(gft_status status) {
+  return status == GFT_ERROR_MEMORY || status == GFT_ERROR_IO;
+}
 
 /* Starts the process, if none runs, without waiting for it to open the device. */
 gft_status worker_start(Worker *worker, gft_error *error);
@@ -36,7 +44,7 @@ gft_status worker_start(Worker *worker, gft_error *error);
 void worker_close(Worker *worker);
 
 /* Has the worker allocate a request's buffers, verify its plain variant and keep that variant's
- * outputs for comparison. */
+ * outputs for comparison. The plain variant's image must last as long as the case. */
 gft_status worker_begin_case(Worker *worker, const Request *request, const Entrant *plain,
                              const Image *meter_image, gft_error *error);
 
