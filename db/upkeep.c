@@ -93,6 +93,7 @@ static void call_lookup(sqlite3_context *call, int count, sqlite3_value **argume
   "DELETE FROM results AS r WHERE subject = ?1 AND shape = ?2 AND final_at < ?3 "
 
 #define ANOTHER_ROW "EXISTS (SELECT 1 FROM results n WHERE n.subject = ?1 AND "
+#define SOUND_NAMESAKE ANOTHER_ROW R_SPEAKS_FOR_N "AND n.outcome = 'ok' "
 
 /* A stale row stays while it holds down another of its variant: one that it supersedes, or one that
  * its failure may discredit. */
@@ -106,12 +107,11 @@ static uint64_t prune_case(Store *store, int64_t subject, const char *shape, int
               DELETE_BEFORE_FINAL "AND outcome = 'ok' AND " ANOTHER_ROW N_SPEAKS_FOR_R
                                   "AND n.shape = ?2 AND n.saved_at > r.saved_at)",
               SQL_VALUES(values[0], values[1], values[2]));
-  return superseded + sql_run(store,
-                              DELETE_BEFORE_FINAL "AND variant != ?4 AND " OTHER_RECIPE
-                                                  "AND NOT " ANOTHER_ROW R_SPEAKS_FOR_N
-                                                  "AND n.outcome = 'ok' AND (r.outcome != 'ok' OR "
-                                                  "(n.shape = ?2 AND n.saved_at < r.saved_at)))",
-                              values);
+  const char *stale =
+      DELETE_BEFORE_FINAL "AND variant != ?4 AND " OTHER_RECIPE "AND NOT CASE outcome WHEN 'ok' "
+                          "THEN " SOUND_NAMESAKE "AND n.shape = ?2 AND n.saved_at < r.saved_at) "
+                          "ELSE " SOUND_NAMESAKE ") END";
+  return superseded + sql_run(store, stale, values);
 }
 
 static uint64_t prune_results(Store *store) {
