@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The ones of a row among the columns from `first`, a multiple of 32, on. Carries make long runs of
- * ones, so BLAKE3's rows are ten times shorter in pieces than in columns. */
+ * ones, so rows are far shorter in pieces than in columns. */
 typedef struct Piece {
   uint32_t first;
   uint32_t ones;
@@ -46,11 +46,13 @@ static Span add_spans(Expansion *expansion, Span x, Span y) {
 
 static gft_status expand(Expansion *expansion, const gft_network *network, gft_error *error) {
   Span *spans = expansion->spans = calloc(network->inputs + network->nodes, sizeof(Span));
-  if (spans == NULL || !LIST_RESERVE(expansion->pieces, network->inputs)) {
+  Piece *wires = expansion->pieces.items = calloc(network->inputs, sizeof(Piece));
+  if (spans == NULL || wires == NULL) {
     return FAIL_MEMORY(error);
   }
+  expansion->pieces.count = expansion->pieces.capacity = network->inputs;
   for (uint32_t wire = 0; wire < network->inputs; wire++) {
-    LIST_ADD(expansion->pieces, ((Piece){wire - wire % 32, UINT32_C(1) << wire % 32}));
+    wires[wire] = (Piece){wire - wire % 32, UINT32_C(1) << wire % 32};
     spans[wire] = (Span){wire, wire + 1};
   }
   for (uint64_t node = 0; node < network->nodes; node++) {

@@ -46,10 +46,11 @@ static size_t draw_sum(uint32_t terms[MOST_TERMS], uint32_t wire, uint64_t *stre
 /* Appends matrix 0, which is A, or matrix 1. The stream holds their rows by turns. */
 static void draw_matrix(Rows *rows, uint32_t used, size_t matrix, uint64_t *stream) {
   for (uint32_t wire = 0; wire < rows->inputs; wire++) {
-    if (wire < used / 4) {
+    bool is_input = wire == 0 || wire < used / 4;
+    if (is_input) {
       rows_flip(rows, wire);
     }
-    for (size_t turn = 0; turn < 2 && wire >= used / 4 && wire < used; turn++) {
+    for (size_t turn = 0; turn < 2 && !is_input && wire < used; turn++) {
       uint32_t terms[MOST_TERMS];
       size_t count = draw_sum(terms, wire, stream);
       for (size_t i = 0; i < count && turn == matrix; i++) {
