@@ -52,10 +52,17 @@ typedef struct PassArguments {
   const void *high_factors;
 
   Totals *totals;
-  void *answer;      /* pinned host memory: the grid's sums as words, or the folded tables */
+  void *answer;      /* pinned host memory, for the grid's sums as words */
   uint64_t *receipt; /* pinned host memory, which gets `ticket` once the answer is complete */
   uint64_t ticket;
   uint64_t point[MAX_PASS_ROUNDS * POINT_ELEMENT_WORDS]; /* the challenges to fold by */
+
+  uint32_t count_bits; /* the log of `count` */
+
+  /* For add_and_sums: one table, once it is folded, gains a multiple of the addend. */
+  uint32_t addend_table;
+  const void *addend;
+  uint64_t addend_scalar[POINT_ELEMENT_WORDS];
 } PassArguments;
 
 /* Writes two pyramids of 2^(levels + 1) elements each. Level l of a pyramid starts at its element

@@ -101,6 +101,22 @@ DEVICE void fold_tile(Pass pass, const PassArguments *arguments, u32 variables,
   }
 }
 
+/* Folds by however many challenges there are, and adds the addend's multiple to its table. */
+DEVICE void fold_and_add_tile(Pass pass, const PassArguments *arguments, const Element *weights,
+                              u64 tile, Element *buffer) {
+  NO_UNROLL
+  for (u32 run = thread_index() / pass.slice_threads; run < corner_count(pass);
+       run += pass.slices) {
+    Place place = locate(pass, arguments, tile, run, thread_index() % pass.slice_threads);
+    if (place.exists) {
+      Element addend = ((const Element *)arguments->addend)[place.index];
+      fold_run(pass, arguments, arguments->fold_variables, weights, tile, run, buffer);
+      Element *value = buffer + table_offset(pass, arguments->addend_table) + place.offset;
+      *value = gf_add(*value, gf_mul(addend, unpack_element(arguments->addend_scalar, 0)));
+    }
+  }
+}
+
 /* Writes a folded tile back. By now the whole block has read the sources that it may replace. */
 DEVICE void store_tile(Pass pass, const PassArguments *arguments, u64 tile, const Element *buffer) {
   NO_UNROLL

@@ -52,13 +52,16 @@ DEVICE void send_totals(Pass pass, const PassArguments *arguments) {
 enum {
   FOLDS = 1,
   SUMS = 2,
-  MEETS_GAPS = 4 /* it copies tables that an earlier kernel has folded */
+  MEETS_GAPS = 4, /* it copies tables that an earlier kernel has folded */
+  ADDS = 8
 };
 
 DEVICE void fetch_tile(Pass pass, u32 duties, const PassArguments *arguments,
                        const Element *weights, u64 tile, Element *buffer) {
   if ((duties & FOLDS) == 0) {
     copy_tile(pass, arguments, duties & MEETS_GAPS ? arguments->source_spread : 0, tile, buffer);
+  } else if (duties & ADDS) {
+    fold_and_add_tile(pass, arguments, weights, tile, buffer);
   } else if (FIRST_ROUNDS != LATER_ROUNDS && arguments->fold_variables == FIRST_ROUNDS) {
     fold_tile(pass, arguments, FIRST_ROUNDS, weights, tile, buffer);
   } else {
@@ -132,23 +135,41 @@ DEVICE void later_sums(const PassArguments *arguments) {
 }
 #endif
 
-/* One block folds the tables, now small, into host memory, where the CPU finishes. */
+DEVICE void add_and_sums(const PassArguments *arguments) {
+  run_pass(later_pass(), FOLDS | ADDS | SUMS, arguments);
+}
+
+/* A folded value, by code of its own for the usual numbers of challenges. */
+DEVICE Element current_value(const PassArguments *arguments, const Element *weights, u32 table,
+                             u64 index) {
+  if (FIRST_ROUNDS != LATER_ROUNDS && arguments->fold_variables == FIRST_ROUNDS) {
+    return folded_value(arguments, FIRST_ROUNDS, weights, table, index);
+  }
+  if (arguments->fold_variables == LATER_ROUNDS) {
+    return folded_value(arguments, LATER_ROUNDS, weights, table, index);
+  }
+  return folded_value(arguments, arguments->fold_variables, weights, table, index);
+}
+
+/* Folds each table that has a target into it, with no gaps. With a receipt, one block does so for
+ * tables that are now small, into host memory, where the CPU finishes. */
 DEVICE void hand_over(const PassArguments *arguments) {
   Element *weights = (Element *)shared_memory();
   share_weights(weights, arguments->point, arguments->fold_variables, SMALL_BLOCK);
-  u32 count = (u32)arguments->count;
+  u32 variables = arguments->count_bits;
   NO_UNROLL
-  for (u32 i = thread_index(); i < TABLES * count; i += SMALL_BLOCK) {
-    Element *answer = (Element *)arguments->answer + i;
-    if (arguments->fold_variables == 0) {
-      *answer = folded_value(arguments, 0, weights, i / count, i % count);
-    } else if (FIRST_ROUNDS != LATER_ROUNDS && arguments->fold_variables == FIRST_ROUNDS) {
-      *answer = folded_value(arguments, FIRST_ROUNDS, weights, i / count, i % count);
-    } else {
-      *answer = folded_value(arguments, LATER_ROUNDS, weights, i / count, i % count);
+  for (u64 i = (u64)block_index() * SMALL_BLOCK + thread_index(); i >> variables < TABLES;
+       i += (u64)block_count() * SMALL_BLOCK) {
+    u32 table = (u32)(i >> variables);
+    u64 index = i & (arguments->count - 1);
+    Element *target = (Element *)arguments->targets[table];
+    if (target) {
+      target[index] = current_value(arguments, weights, table, index);
     }
   }
-  send_receipt(arguments);
+  if (arguments->receipt) {
+    send_receipt(arguments);
+  }
 }
 
 #if WEIGHTED

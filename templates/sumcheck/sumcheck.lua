@@ -107,6 +107,7 @@ local function entries(job, variant)
   for _, name in ipairs(variant.fuse == 1 and { "fold_and_sums" } or { "fold", "later_sums" }) do
     add(name, later)
   end
+  add("add_and_sums", later)
   add("hand_over", { threads = SMALL_BLOCK, shared_bytes = layout.weights_bytes(job) })
   if job.problem.eq then
     local point_bytes = MAX_VARIABLES * job.field.words * 8

@@ -56,12 +56,15 @@ GFT_API uint64_t gft_sumcheck_table_count(const gft_sumcheck *sumcheck);
  * `eq_weighted` plan takes a point of n variables; any other takes NULL and 0.
  *
  * The tables and the launch's stream and scratch are in use until the run ends: to give it up
- * early, begin another or free the prover before you release them. Unless the plan has
+ * early, call gft_sumcheck_abandon before you release them. Unless the plan has
  * `keep_tables`, the tables are overwritten and must not overlap. */
 GFT_API gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *tables,
                                       uint64_t table_count, uint64_t count, const void *point,
                                       uint64_t variables, const gft_launch *launch,
                                       gft_error *error);
+
+/* Sets *ready to 1 if gft_sumcheck_round or gft_sumcheck_finish would not wait, and else to 0. */
+GFT_API gft_status gft_sumcheck_ready(gft_sumcheck *sumcheck, int *ready, gft_error *error);
 
 /* Waits for the round's polynomial g, and writes its d + 1 coefficients, the constant first. The
  * claim is g(0) + g(1). With `eq_weighted` it is (1 + z) g(0) + z g(1), for the z of the round's
@@ -74,5 +77,23 @@ GFT_API gft_status gft_sumcheck_bind(gft_sumcheck *sumcheck, const void *challen
 
 /* Writes each table's value at the challenges, and ends the run. */
 GFT_API gft_status gft_sumcheck_finish(gft_sumcheck *sumcheck, void *values, gft_error *error);
+
+/* Queues a copy of the tables as the challenges so far have folded them, at any point of a run.
+ * `outs` is a host array with a place in device memory for each table, or NULL to leave one out.
+ * After k challenges each gets count / 2^k elements, and must overlap nothing that the run uses. */
+GFT_API gft_status gft_sumcheck_copy_tables(gft_sumcheck *sumcheck, void *const *outs,
+                                            uint64_t table_count, gft_error *error);
+
+/* Adds `scalar` times `addend` to the table with this index, at any point of a run. The addend is
+ * in device memory, and as long as the tables now are. The round starts again: gft_sumcheck_round
+ * comes next, and gives the polynomial of the new tables. The plan must not have `keep_tables`.
+ * This only queues work, except that in the last rounds, which the CPU does, it waits
+ * for the addend. */
+GFT_API gft_status gft_sumcheck_add(gft_sumcheck *sumcheck, uint64_t table, const void *scalar,
+                                    const void *addend, gft_error *error);
+
+/* Ends any run that is under way, and waits for its pass. Its memory is then free, but for copies
+ * that gft_sumcheck_copy_tables has queued on the stream. */
+GFT_API gft_status gft_sumcheck_abandon(gft_sumcheck *sumcheck, gft_error *error);
 
 #endif

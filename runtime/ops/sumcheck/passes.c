@@ -2,12 +2,11 @@
 
 #include "base/numbers.h"
 #include "runtime/ops/multilinear/multilinear.h"
-#include "runtime/ops/sumcheck/grid.h"
 
 #include <stdalign.h>
 
 enum {
-  CACHE_LINE = 128,
+
   POLLS_BETWEEN_QUERIES = 1 << 19
 };
 
@@ -20,71 +19,8 @@ typedef struct Mailbox {
   uint64_t receipt;
   alignas(CACHE_LINE) uint64_t point[LOG_MAX_SIZE * POINT_ELEMENT_WORDS];
   alignas(CACHE_LINE) uint64_t answer[(MAX_TABLES << MAX_TAIL_ROUNDS) * POINT_ELEMENT_WORDS];
+  alignas(CACHE_LINE) uint64_t download[(1 << MAX_TAIL_ROUNDS) * POINT_ELEMENT_WORDS];
 } Mailbox;
-
-/* `tile_values` is only an upper bound, since the template shrinks tiles where shared memory is
- * short. That is safe: blocks take tiles in turn until none is left. */
-static gft_status find_tile_kernel(const gft_plan *plan, const char *name, unsigned rounds,
-                                   uint64_t items, TileKernel *found, gft_error *error) {
-  TRY(plan_kernel(plan, name, &found->kernel, error));
-  unsigned inner = (unsigned)settings_number(plan->variant, "inner", 0);
-  unsigned slices = grid_points(expr_degree(plan->request->expr), rounds - inner);
-  found->tile_values = found->kernel->entry.block / slices * items << rounds;
-  found->block_limit = found->kernel->resident_blocks;
-  return GFT_OK;
-}
-
-gft_status sumcheck_schedule(PassSchedule *schedule, const gft_plan *plan, gft_error *error) {
-  const char *variant = plan->variant;
-  unsigned first = (unsigned)settings_number(variant, "first", 1);
-  unsigned later = (unsigned)settings_number(variant, "rounds", 1);
-  *schedule = (PassSchedule){
-      .first_rounds = first,
-      .later_rounds = later,
-      .tail_rounds = (unsigned)min_u64(settings_number(variant, "tail", later), MAX_TAIL_ROUNDS),
-      .low = multilinear_binds_low(plan->request),
-  };
-  uint64_t items = settings_number(variant, "items", 1);
-  TRY(find_tile_kernel(plan, "first_sums", first, items, &schedule->first_sums, error));
-  if (settings_is(variant, "fuse", "1")) {
-    TRY(find_tile_kernel(plan, "fold_and_sums", later, 1, &schedule->later_sums, error));
-  } else {
-    TRY(find_tile_kernel(plan, "fold", later, 1, &schedule->fold, error));
-    TRY(find_tile_kernel(plan, "later_sums", later, 1, &schedule->later_sums, error));
-  }
-  if (plan->request->options.eq_weighted) {
-    TRY(plan_kernel(plan, "eq_factors", &schedule->eq_factors, error));
-  }
-  return plan_kernel(plan, "hand_over", &schedule->hand_over, error);
-}
-
-/* The scratch holds the two pyramids of eq's factors, and then the folded copy of each table. */
-typedef struct ScratchLayout {
-  unsigned pyramid_levels;
-  uint64_t pyramids_bytes;
-  uint64_t copy_bytes;
-} ScratchLayout;
-
-static ScratchLayout lay_out_scratch(const gft_plan *plan, uint64_t size) {
-  const PassSchedule *schedule = plan->state;
-  uint64_t bytes = plan->request->field.bytes;
-  uint64_t cells = size >> schedule->first_rounds;
-  ScratchLayout layout = {0};
-  if (size >> schedule->tail_rounds <= 1) {
-    return layout;
-  }
-  if (schedule->eq_factors != NULL) {
-    layout.pyramid_levels = (floor_log2(max_u64(cells, 1)) + 1) / 2;
-    layout.pyramids_bytes = round_up(4 * bytes << layout.pyramid_levels, CACHE_LINE);
-  }
-  layout.copy_bytes = plan->request->options.keep_tables ? cells * bytes : 0;
-  return layout;
-}
-
-uint64_t sumcheck_scratch_bytes(const gft_plan *plan, uint64_t size) {
-  ScratchLayout layout = lay_out_scratch(plan, min_u64(size, MAX_SIZE));
-  return layout.pyramids_bytes + expr_variable_count(plan->request->expr) * layout.copy_bytes;
-}
 
 gft_status pass_queue_open(PassQueue *queue, const gft_plan *plan, gft_error *error) {
   queue->plan = plan;
@@ -143,6 +79,13 @@ static void choose_factors(PassQueue *queue) {
   queue->arguments.high_factors = low ? last_factors : earlier_factors;
 }
 
+static void set_rounds(PassQueue *queue, unsigned rounds) {
+  queue->rounds = rounds;
+  if (queue->schedule->eq_factors != NULL) {
+    choose_factors(queue);
+  }
+}
+
 /* From now on, the tables are the folded ones. */
 static void adopt_targets(PassQueue *queue) {
   PassArguments *arguments = &queue->arguments;
@@ -152,42 +95,67 @@ static void adopt_targets(PassQueue *queue) {
   arguments->source_spread = arguments->target_spread;
 }
 
-/* Sums the next grid or, if few enough rounds are left, hands the tables over to the host. */
-static gft_status launch_pass(PassQueue *queue, gft_error *error) {
+/* Has the arguments fold their tables by the challenges, which follow the latest pass. */
+static void set_fold(const PassQueue *queue, PassArguments *arguments,
+                     const Challenges *challenges) {
+  multilinear_pack_point(&queue->plan->request->field, arguments->point, challenges->bytes,
+                         challenges->count, !queue->schedule->low);
+  arguments->fold_variables = challenges->count;
+  arguments->count_bits = queue->variables - challenges->count;
+  arguments->count = UINT64_C(1) << arguments->count_bits;
+}
+
+/* The tables go to the mailbox, one after another. The device's own stay as they were. */
+static gft_status launch_hand_over(PassQueue *queue, gft_error *error) {
+  const Request *request = queue->plan->request;
+  PassArguments arguments = queue->arguments;
+  for (unsigned table = 0; table < expr_variable_count(request->expr); table++) {
+    arguments.targets[table] =
+        (uint8_t *)queue->mailbox->answer + table * arguments.count * request->field.bytes;
+  }
+  queue->rounds = 0;
+  return device_launch(queue->plan->device, queue->schedule->hand_over, 1, &arguments,
+                       queue->stream, error);
+}
+
+static gft_status launch_first_sums(PassQueue *queue, gft_error *error) {
+  set_rounds(queue, queue->schedule->first_rounds);
+  return launch_tiles(queue, &queue->schedule->first_sums, error);
+}
+
+/* Folds the tables into their targets, and sums the next grid. */
+static gft_status launch_later_sums(PassQueue *queue, gft_error *error) {
   const PassSchedule *schedule = queue->schedule;
   PassArguments *arguments = &queue->arguments;
-  bool first = arguments->fold_variables == 0;
-  if (queue->variables <= schedule->tail_rounds) {
-    queue->rounds = 0;
-    return device_launch(queue->plan->device, schedule->hand_over, 1, arguments, queue->stream,
-                         error);
-  }
-  queue->rounds = first ? schedule->first_rounds : schedule->later_rounds;
-  if (schedule->eq_factors != NULL) {
-    choose_factors(queue);
-  }
-  if (first) {
-    return launch_tiles(queue, &schedule->first_sums, error);
-  }
+  bool adds = arguments->addend != NULL;
   bool leaves_gaps = schedule->low && arguments->sources[0] == arguments->targets[0];
   arguments->target_spread = leaves_gaps ? arguments->source_spread + arguments->fold_variables : 0;
-  if (schedule->fold.kernel != NULL) {
+  set_rounds(queue, schedule->later_rounds);
+  if (schedule->fold.kernel != NULL && !adds) {
     TRY(launch_tiles(queue, &schedule->fold, error));
     adopt_targets(queue);
   }
-  TRY(launch_tiles(queue, &schedule->later_sums, error));
+  TRY(launch_tiles(queue, adds ? &schedule->add_and_sums : &schedule->later_sums, error));
   adopt_targets(queue);
   return GFT_OK;
 }
 
-/* Queues a pass that first folds by the arguments' point, of this many variables. */
-static gft_status queue_pass(PassQueue *queue, unsigned fold_variables, gft_error *error) {
-  queue->variables -= fold_variables;
-  queue->arguments.fold_variables = fold_variables;
-  queue->arguments.count = UINT64_C(1) << queue->variables;
+/* Queues a pass that folds by the challenges and adds any addend. It then sums the next grid or, if
+ * few enough rounds are left, hands the tables over to the host. */
+static gft_status queue_pass(PassQueue *queue, const Challenges *challenges, const void *addend,
+                             gft_error *error) {
+  set_fold(queue, &queue->arguments, challenges);
+  queue->variables -= challenges->count;
+  queue->arguments.addend = addend;
   queue->arguments.ticket++;
   TRY(follow_queued(queue, error));
-  TRY(launch_pass(queue, error));
+  if (queue->variables <= queue->schedule->tail_rounds) {
+    TRY(launch_hand_over(queue, error));
+  } else if (challenges->count == 0 && addend == NULL) {
+    TRY(launch_first_sums(queue, error));
+  } else {
+    TRY(launch_later_sums(queue, error));
+  }
   TRY(mark_queued(queue, error));
   queue->queued = true;
   return GFT_OK;
@@ -210,6 +178,7 @@ static gft_status drain_on_failure(PassQueue *queue, gft_status status) {
   if (status != GFT_OK) {
     device_synchronize(queue->plan->device, queue->stream, NULL);
     queue->totals_are_zero = false;
+    queue->queued = false;
   }
   return status;
 }
@@ -218,7 +187,7 @@ static gft_status queue_first_pass(PassQueue *queue, void *const *tables, uint64
                                    const void *point, const gft_launch *launch, gft_error *error) {
   const gft_plan *plan = queue->plan;
   PassArguments *arguments = &queue->arguments;
-  ScratchLayout layout = lay_out_scratch(plan, count);
+  ScratchLayout layout = sumcheck_lay_out_scratch(plan, count);
   queue->stream = launch_stream(launch);
   queue->variables = floor_log2(count);
   queue->pyramid_levels = layout.pyramid_levels;
@@ -236,7 +205,8 @@ static gft_status queue_first_pass(PassQueue *queue, void *const *tables, uint64
   if (layout.pyramids_bytes > 0) {
     TRY(queue_factors(queue, launch->scratch, point, error));
   }
-  return queue_pass(queue, 0, error);
+  static const Challenges NONE = {0};
+  return queue_pass(queue, &NONE, NULL, error);
 }
 
 gft_status pass_queue_begin(PassQueue *queue, void *const *tables, uint64_t count,
@@ -244,10 +214,56 @@ gft_status pass_queue_begin(PassQueue *queue, void *const *tables, uint64_t coun
   return drain_on_failure(queue, queue_first_pass(queue, tables, count, point, launch, error));
 }
 
-gft_status pass_queue_advance(PassQueue *queue, const void *challenges, gft_error *error) {
-  multilinear_pack_point(&queue->plan->request->field, queue->arguments.point, challenges,
-                         queue->rounds, !queue->schedule->low);
-  return drain_on_failure(queue, queue_pass(queue, queue->rounds, error));
+gft_status pass_queue_advance(PassQueue *queue, const Challenges *challenges, gft_error *error) {
+  return drain_on_failure(queue, queue_pass(queue, challenges, NULL, error));
+}
+
+gft_status pass_queue_add(PassQueue *queue, const Challenges *challenges, unsigned table,
+                          const void *scalar, const void *addend, gft_error *error) {
+  queue->arguments.addend_table = table;
+  multilinear_pack_point(&queue->plan->request->field, queue->arguments.addend_scalar, scalar, 1,
+                         false);
+  return drain_on_failure(queue, queue_pass(queue, challenges, addend, error));
+}
+
+/* A pass that hands the tables over has left the device's unfolded, so this folds as that one did.
+ */
+static gft_status queue_copy(PassQueue *queue, const Challenges *challenges, void *const *outs,
+                             gft_error *error) {
+  const Kernel *kernel = queue->schedule->hand_over;
+  unsigned table_count = expr_variable_count(queue->plan->request->expr);
+  PassArguments arguments = queue->arguments;
+  if (queue->rounds > 0) {
+    set_fold(queue, &arguments, challenges);
+  }
+  for (unsigned table = 0; table < table_count; table++) {
+    arguments.targets[table] = outs[table];
+  }
+  arguments.receipt = NULL;
+  uint64_t blocks = divide_up(table_count * arguments.count, kernel->entry.block);
+  TRY(follow_queued(queue, error));
+  TRY(device_launch(queue->plan->device, kernel, min_u64(blocks, kernel->resident_blocks),
+                    &arguments, queue->stream, error));
+  return mark_queued(queue, error);
+}
+
+gft_status pass_queue_copy_tables(PassQueue *queue, const Challenges *challenges, void *const *outs,
+                                  gft_error *error) {
+  return drain_on_failure(queue, queue_copy(queue, challenges, outs, error));
+}
+
+gft_status pass_queue_upload(PassQueue *queue, void *to, const void *from, uint64_t bytes,
+                             gft_error *error) {
+  return drain_on_failure(queue,
+                          device_copy(queue->plan->device, to, from, bytes, queue->stream, error));
+}
+
+gft_status pass_queue_download(PassQueue *queue, const void *from, uint64_t bytes,
+                               const void **elements, gft_error *error) {
+  void *pinned = queue->mailbox->download;
+  *elements = pinned;
+  return drain_on_failure(
+      queue, gft_download(queue->plan->context, pinned, from, bytes, queue->stream, error));
 }
 
 static bool has_answered(const PassQueue *queue) {
@@ -275,6 +291,11 @@ static gft_status poll_for_answer(const PassQueue *queue, gft_error *error) {
     }
   }
   return GFT_OK;
+}
+
+gft_status pass_queue_poll(PassQueue *queue, bool *answered, gft_error *error) {
+  *answered = !queue->queued || has_answered(queue);
+  return *answered ? GFT_OK : drain_on_failure(queue, check_on_pass(queue, error));
 }
 
 gft_status pass_queue_wait(PassQueue *queue, gft_error *error) {

@@ -2,40 +2,10 @@
 #ifndef RUNTIME_OPS_SUMCHECK_PASSES_H
 #define RUNTIME_OPS_SUMCHECK_PASSES_H
 
-#include "runtime/core/plan.h"
+#include "runtime/ops/sumcheck/schedule.h"
 #include "templates/sumcheck/arguments.h"
 
-enum {
-  MAX_TAIL_ROUNDS = 8
-};
-
-/* A kernel that walks over tiles, and how to launch it. */
-typedef struct TileKernel {
-  const Kernel *kernel;
-  uint64_t tile_values;
-  uint64_t block_limit;
-} TileKernel;
-
-/* What a plan's variant says about the passes. A "sumcheck" plan's state starts with it. */
-typedef struct PassSchedule {
-  unsigned first_rounds;
-  unsigned later_rounds;
-  unsigned tail_rounds;
-  bool low;
-  TileKernel first_sums;
-  TileKernel fold; /* has no kernel if `later_sums` folds too */
-  TileKernel later_sums;
-  const Kernel *hand_over;
-  const Kernel *eq_factors; /* NULL unless the rounds are weighted */
-} PassSchedule;
-
-/* Reads the variant, and finds its kernels. */
-gft_status sumcheck_schedule(PassSchedule *schedule, const gft_plan *plan, gft_error *error);
-
-/* For eq's factors, and for the folded tables if the caller's are kept. */
-uint64_t sumcheck_scratch_bytes(const gft_plan *plan, uint64_t size);
-
-/* One prover's passes, of which one at most is queued at a time. */
+/* One prover's passes. Only the latest one's answer counts. */
 typedef struct PassQueue {
   const gft_plan *plan;
   const PassSchedule *schedule;
@@ -55,13 +25,40 @@ typedef struct PassQueue {
 gft_status pass_queue_open(PassQueue *queue, const gft_plan *plan, gft_error *error);
 void pass_queue_close(PassQueue *queue);
 
-/* Queues the first pass. The arguments have been checked, and no pass is queued. If this or
- * pass_queue_advance fails, it leaves no kernel running. */
+/* Queues the first pass. The arguments have been checked, and no pass is queued. If this or a later
+ * call fails, it leaves no kernel running. */
 gft_status pass_queue_begin(PassQueue *queue, void *const *tables, uint64_t count,
                             const void *point, const gft_launch *launch, gft_error *error);
 
-/* Queues the next, given a challenge for each round of the last one. */
-gft_status pass_queue_advance(PassQueue *queue, const void *challenges, gft_error *error);
+/* The challenges since the latest pass was queued, in the order of the rounds and as in memory. */
+typedef struct Challenges {
+  unsigned count;
+  uint8_t bytes[MAX_PASS_ROUNDS * sizeof(Element)];
+} Challenges;
+
+/* Queues the next, which folds by the challenges. They are one for each round of the last pass,
+ * unless they leave few enough rounds for the host. */
+gft_status pass_queue_advance(PassQueue *queue, const Challenges *challenges, gft_error *error);
+
+/* Queues a pass that folds by the challenges, and then adds scalar times addend to one table. They
+ * must leave more rounds than the host takes, and the tables must be folded in place. */
+gft_status pass_queue_add(PassQueue *queue, const Challenges *challenges, unsigned table,
+                          const void *scalar, const void *addend, gft_error *error);
+
+/* Queues a copy of the tables, folded by the challenges, to each of `outs` that is not NULL. */
+gft_status pass_queue_copy_tables(PassQueue *queue, const Challenges *challenges, void *const *outs,
+                                  gft_error *error);
+
+/* Queues a copy from host memory that is not pinned, and so is free again on return. */
+gft_status pass_queue_upload(PassQueue *queue, void *to, const void *from, uint64_t bytes,
+                             gft_error *error);
+
+/* Copies up to 2^MAX_TAIL_ROUNDS elements to the host, and waits. They last until the next call. */
+gft_status pass_queue_download(PassQueue *queue, const void *from, uint64_t bytes,
+                               const void **elements, gft_error *error);
+
+/* Whether pass_queue_wait would return at once. */
+gft_status pass_queue_poll(PassQueue *queue, bool *answered, gft_error *error);
 
 /* Waits for the queued pass, if there is one. Its answer lasts until the next is queued. */
 gft_status pass_queue_wait(PassQueue *queue, gft_error *error);

@@ -1,40 +1,15 @@
 /* The public prover: it checks the order of the calls, and takes each round from the latest pass's
  * grid or, at the end, from the tables that the device has handed over. */
-#include "gftune/sumcheck.h"
+#include "runtime/ops/sumcheck/prover.h"
 
 #include "base/numbers.h"
 #include "runtime/ops/multilinear/multilinear.h"
-#include "runtime/ops/sumcheck/grid.h"
-#include "runtime/ops/sumcheck/passes.h"
-#include "runtime/ops/sumcheck/tail.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 extern const Operation SUMCHECK_OPERATION;
-
-/* The call that must come next. */
-typedef enum Phase {
-  PHASE_BEGIN,
-  PHASE_ROUND,
-  PHASE_BIND,
-  PHASE_FINISH
-} Phase;
-
-struct gft_sumcheck {
-  const Request *request;
-  unsigned degree;
-  Phase phase;
-  unsigned round;
-  unsigned round_count;
-  PassQueue queue;
-  Grid grid;
-  Tail tail;
-  uint8_t challenges[MAX_PASS_ROUNDS * sizeof(Element)]; /* since the latest pass, as in memory */
-  Element point[LOG_MAX_SIZE];                           /* in the order of the rounds */
-  Element weights[1 << (MAX_TAIL_ROUNDS - 1)];
-};
 
 gft_status gft_sumcheck_create(gft_sumcheck **sumcheck, const gft_plan *plan, gft_error *error) {
   REQUIRE(sumcheck, error);
@@ -50,8 +25,9 @@ gft_status gft_sumcheck_create(gft_sumcheck **sumcheck, const gft_plan *plan, gf
   grid_init(&made->grid, &request->field, made->degree);
   gft_status status = pass_queue_open(&made->queue, plan, error);
   if (status == GFT_OK) {
-    unsigned rounds = made->queue.schedule->tail_rounds;
-    status = tail_init(&made->tail, &request->field, request->expr, rounds, error);
+    const PassSchedule *schedule = made->queue.schedule;
+    status = tail_init(&made->tail, &request->field, request->expr, schedule->low,
+                       schedule->tail_rounds, error);
   }
   if (status != GFT_OK) {
     gft_sumcheck_free(made);
@@ -77,14 +53,20 @@ uint64_t gft_sumcheck_table_count(const gft_sumcheck *sumcheck) {
   return expr_variable_count(sumcheck->request->expr);
 }
 
+gft_status prover_check_table_count(const gft_sumcheck *sumcheck, uint64_t table_count,
+                                    gft_error *error) {
+  unsigned expected = expr_variable_count(sumcheck->request->expr);
+  if (table_count != expected) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "give one table for each variable of the expression: that is %u, not %" PRIu64,
+                expected, table_count);
+  }
+  return GFT_OK;
+}
+
 static gft_status check_tables(const gft_plan *plan, void *const *tables, uint64_t table_count,
                                uint64_t count, gft_error *error) {
   const Expr *expr = plan->request->expr;
-  if (table_count != expr_variable_count(expr)) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "give one table for each variable of the expression: that is %u, not %" PRIu64,
-                expr_variable_count(expr), table_count);
-  }
   REQUIRE(tables, error);
   TRY(multilinear_check_count("each table", count, error));
   for (unsigned table = 0; table < table_count; table++) {
@@ -115,7 +97,7 @@ static gft_status check_point(const gft_plan *plan, uint64_t count, const void *
   return GFT_OK;
 }
 
-static void enter_round(gft_sumcheck *sumcheck, unsigned round) {
+void prover_enter_round(gft_sumcheck *sumcheck, unsigned round) {
   sumcheck->round = round;
   sumcheck->phase = round < sumcheck->round_count ? PHASE_ROUND : PHASE_FINISH;
 }
@@ -125,6 +107,7 @@ gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *tables, uint6
                               const gft_launch *launch, gft_error *error) {
   REQUIRE(sumcheck, error);
   PassQueue *queue = &sumcheck->queue;
+  TRY(prover_check_table_count(sumcheck, table_count, error));
   TRY(check_tables(queue->plan, tables, table_count, count, error));
   TRY(check_point(queue->plan, count, point, variables, error));
   TRY(launch_check_scratch(launch, sumcheck_scratch_bytes(queue->plan, count), error));
@@ -133,28 +116,43 @@ gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *tables, uint6
                 "the stream is being captured, or has failed: sumcheck waits for its kernels, so "
                 "run it outside any CUDA graph");
   }
-  sumcheck->phase = PHASE_BEGIN;
-  TRY(pass_queue_wait(queue, error)); /* an abandoned run's pass still uses the mailbox */
+  TRY(gft_sumcheck_abandon(sumcheck, error));
   TRY(pass_queue_begin(queue, tables, count, point, launch, error));
   for (uint64_t round = 0; round < variables; round++) {
     uint64_t variable = queue->schedule->low ? round : variables - 1 - round;
     sumcheck->point[round] = field_load(&sumcheck->request->field, point, variable);
   }
+  sumcheck->lent = (Lent){.table_bytes = count * sumcheck->request->field.bytes,
+                          .scratch = launch != NULL ? launch->scratch : NULL,
+                          .scratch_bytes = sumcheck_scratch_bytes(queue->plan, count)};
+  memcpy((void *)sumcheck->lent.tables, (const void *)tables, table_count * sizeof *tables);
+  sumcheck->challenges.count = 0;
   sumcheck->round_count = floor_log2(count);
-  enter_round(sumcheck, 0);
+  prover_enter_round(sumcheck, 0);
+  return GFT_OK;
+}
+
+gft_status gft_sumcheck_abandon(gft_sumcheck *sumcheck, gft_error *error) {
+  REQUIRE(sumcheck, error);
+  sumcheck->phase = PHASE_BEGIN;
+  return pass_queue_wait(&sumcheck->queue, error);
+}
+
+gft_status prover_expect_run(const gft_sumcheck *sumcheck, const char *call, gft_error *error) {
+  REQUIRE(sumcheck, error);
+  if (sumcheck->phase == PHASE_BEGIN) {
+    return FAIL(error, GFT_ERROR_STATE,
+                "gft_sumcheck_%s is out of order: no run is under way, so call gft_sumcheck_begin",
+                call);
+  }
   return GFT_OK;
 }
 
 static gft_status expect_phase(const gft_sumcheck *sumcheck, Phase phase, gft_error *error) {
   static const char *const CALLS[] = {"begin", "round", "bind", "finish"};
-  REQUIRE(sumcheck, error);
+  TRY(prover_expect_run(sumcheck, CALLS[phase], error));
   if (sumcheck->phase == phase) {
     return GFT_OK;
-  }
-  if (sumcheck->phase == PHASE_BEGIN) {
-    return FAIL(error, GFT_ERROR_STATE,
-                "gft_sumcheck_%s is out of order: no run is under way, so call gft_sumcheck_begin",
-                CALLS[phase]);
   }
   return FAIL(error, GFT_ERROR_STATE,
               "gft_sumcheck_%s is out of order: %u of %u challenges have been given, and "
@@ -162,18 +160,32 @@ static gft_status expect_phase(const gft_sumcheck *sumcheck, Phase phase, gft_er
               CALLS[phase], sumcheck->round, sumcheck->round_count, CALLS[sumcheck->phase]);
 }
 
-/* Takes in the answer of the queued pass, if there is one. A failure ends the run. */
-static gft_status collect(gft_sumcheck *sumcheck, gft_error *error) {
+gft_status prover_end_on_failure(gft_sumcheck *sumcheck, gft_status status) {
+  if (status != GFT_OK) {
+    sumcheck->phase = PHASE_BEGIN;
+  }
+  return status;
+}
+
+gft_status gft_sumcheck_ready(gft_sumcheck *sumcheck, int *ready, gft_error *error) {
+  TRY(prover_expect_run(sumcheck, "ready", error));
+  REQUIRE(ready, error);
+  bool answered = false;
+  TRY(prover_end_on_failure(sumcheck, pass_queue_poll(&sumcheck->queue, &answered, error)));
+  *ready = answered;
+  return GFT_OK;
+}
+
+gft_status prover_collect(gft_sumcheck *sumcheck, gft_error *error) {
   PassQueue *queue = &sumcheck->queue;
   if (!queue->queued) {
     return GFT_OK;
   }
-  sumcheck->phase = PHASE_BEGIN;
-  TRY(pass_queue_wait(queue, error));
+  TRY(prover_end_on_failure(sumcheck, pass_queue_wait(queue, error)));
   if (queue->rounds > 0) {
     grid_load(&sumcheck->grid, pass_queue_answer(queue), queue->rounds, queue->schedule->low);
   } else {
-    tail_load(&sumcheck->tail, pass_queue_answer(queue), queue->variables, queue->schedule->low);
+    tail_load(&sumcheck->tail, pass_queue_answer(queue), queue->variables);
   }
   return GFT_OK;
 }
@@ -191,7 +203,7 @@ static const Element *later_weights(gft_sumcheck *sumcheck, unsigned rounds) {
 gft_status gft_sumcheck_round(gft_sumcheck *sumcheck, void *coefficients, gft_error *error) {
   TRY(expect_phase(sumcheck, PHASE_ROUND, error));
   REQUIRE(coefficients, error);
-  TRY(collect(sumcheck, error));
+  TRY(prover_collect(sumcheck, error));
   Element polynomial[SUMCHECK_MAX_POINTS] = {0};
   if (sumcheck->queue.rounds > 0) {
     grid_round(&sumcheck->grid, later_weights(sumcheck, sumcheck->grid.rounds), polynomial);
@@ -214,21 +226,22 @@ gft_status gft_sumcheck_bind(gft_sumcheck *sumcheck, const void *challenge, gft_
   if (queue->rounds == 0) {
     tail_bind(&sumcheck->tail, &value);
   } else {
-    field_store(field, sumcheck->challenges, queue->rounds - sumcheck->grid.rounds, value);
+    Challenges *challenges = &sumcheck->challenges;
+    field_store(field, challenges->bytes, challenges->count++, value);
     grid_bind(&sumcheck->grid, &value);
     if (sumcheck->grid.rounds == 0) {
-      sumcheck->phase = PHASE_BEGIN; /* should the launch fail */
-      TRY(pass_queue_advance(queue, sumcheck->challenges, error));
+      TRY(prover_end_on_failure(sumcheck, pass_queue_advance(queue, challenges, error)));
+      challenges->count = 0;
     }
   }
-  enter_round(sumcheck, sumcheck->round + 1);
+  prover_enter_round(sumcheck, sumcheck->round + 1);
   return GFT_OK;
 }
 
 gft_status gft_sumcheck_finish(gft_sumcheck *sumcheck, void *values, gft_error *error) {
   TRY(expect_phase(sumcheck, PHASE_FINISH, error));
   REQUIRE(values, error);
-  TRY(collect(sumcheck, error));
+  TRY(prover_collect(sumcheck, error));
   for (unsigned table = 0; table < gft_sumcheck_table_count(sumcheck); table++) {
     field_store(&sumcheck->request->field, values, table, sumcheck->tail.values[table]);
   }

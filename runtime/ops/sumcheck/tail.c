@@ -4,10 +4,11 @@
 
 #include <stdlib.h>
 
-gft_status tail_init(Tail *tail, const Field *field, const Expr *expr, unsigned most_rounds,
-                     gft_error *error) {
+gft_status tail_init(Tail *tail, const Field *field, const Expr *expr, bool low,
+                     unsigned most_rounds, gft_error *error) {
   tail->field = field;
   tail->expr = expr;
+  tail->low = low;
   tail->values = calloc((size_t)expr_variable_count(expr) << most_rounds, sizeof(Element));
   return tail->values != NULL ? GFT_OK : FAIL_MEMORY(error);
 }
@@ -16,15 +17,33 @@ void tail_free(Tail *tail) {
   free(tail->values);
 }
 
-void tail_load(Tail *tail, const void *tables, unsigned rounds, bool low) {
+/* Each table's value at an index of the device's. */
+static Element *values_at(const Tail *tail, unsigned index) {
+  size_t place = tail->low ? scalar_reverse_digits(index, 2, tail->rounds) : index;
+  return tail->values + place * expr_variable_count(tail->expr);
+}
+
+void tail_load(Tail *tail, const void *tables, unsigned rounds) {
   size_t table_count = expr_variable_count(tail->expr);
   tail->rounds = rounds;
   for (unsigned index = 0; index < 1U << rounds; index++) {
-    size_t place = low ? scalar_reverse_digits(index, 2, rounds) : index;
+    Element *values = values_at(tail, index);
     for (size_t table = 0; table < table_count; table++) {
-      tail->values[place * table_count + table] =
-          field_load(tail->field, tables, (table << rounds) + index);
+      values[table] = field_load(tail->field, tables, (table << rounds) + index);
     }
+  }
+}
+
+void tail_store(const Tail *tail, unsigned table, void *elements) {
+  for (unsigned index = 0; index < 1U << tail->rounds; index++) {
+    field_store(tail->field, elements, index, values_at(tail, index)[table]);
+  }
+}
+
+void tail_add(Tail *tail, unsigned table, const Element *scalar, const void *addend) {
+  for (unsigned index = 0; index < 1U << tail->rounds; index++) {
+    Element term = field_load(tail->field, addend, index);
+    scalar_add_product(tail->field, values_at(tail, index) + table, &term, scalar);
   }
 }
 

@@ -16,16 +16,22 @@ typedef struct Tail {
   const Expr *expr;
   unsigned rounds; /* that are left */
   Element *values; /* for each index, the value of each table */
+  bool low;
   Terms stack[EXPR_MAX_STACK];
 } Tail;
 
 /* Makes room for tables of up to `most_rounds` variables. Release with tail_free. */
-gft_status tail_init(Tail *tail, const Field *field, const Expr *expr, unsigned most_rounds,
-                     gft_error *error);
+gft_status tail_init(Tail *tail, const Field *field, const Expr *expr, bool low,
+                     unsigned most_rounds, gft_error *error);
 void tail_free(Tail *tail);
 
 /* Takes the tables, which lie one after another. */
-void tail_load(Tail *tail, const void *tables, unsigned rounds, bool low);
+void tail_load(Tail *tail, const void *tables, unsigned rounds);
+
+/* Writes one table as it now is, and adds a multiple of another to one. Both lie as on the device.
+ */
+void tail_store(const Tail *tail, unsigned table, void *elements);
+void tail_add(Tail *tail, unsigned table, const Element *scalar, const void *addend);
 
 /* Adds the next round's polynomial to `coefficients`. `weights` is NULL, or the table of eq over
  * the later rounds. */

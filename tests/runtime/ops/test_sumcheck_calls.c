@@ -96,22 +96,49 @@ static void a_run_can_be_abandoned_in_any_round(void **state) {
       ASSERT_OK(gft_sumcheck_round(fixture.prover, again, &test_error));
       ASSERT_OK(gft_sumcheck_bind(fixture.prover, again, &test_error));
     }
+    if (stop % 2 == 0) {
+      ASSERT_OK(gft_sumcheck_abandon(fixture.prover, &test_error));
+      ASSERT_REFUSED(gft_sumcheck_round(fixture.prover, again, &test_error), GFT_ERROR_STATE,
+                     "no run is");
+    }
     run(again, false);
     assert_memory_equal(first, again, sizeof first);
   }
+  ASSERT_OK(gft_sumcheck_abandon(fixture.prover, &test_error));
+}
+
+static void says_when_a_round_is_ready(void **state) {
+  (void)state;
+  gft_sumcheck *prover = fixture.prover;
+  int ready = 0;
+  ASSERT_OK(gft_sumcheck_abandon(prover, &test_error));
+  ASSERT_REFUSED(gft_sumcheck_ready(prover, &ready, &test_error), GFT_ERROR_STATE, "no run is");
+  ASSERT_OK(begin(2, COUNT, &fixture.launch));
+  ASSERT_REFUSED(gft_sumcheck_ready(prover, NULL, &test_error), GFT_ERROR_ARGUMENT, "NULL");
+  ASSERT_OK(gft_synchronize(test_context(), NULL, &test_error));
+  ASSERT_OK(gft_sumcheck_ready(prover, &ready, &test_error));
+  assert_int_equal(ready, 1);
 }
 
 /* A pass of no blocks stands for one that dies before it answers. */
-static void a_pass_that_never_answers_ends_only_its_own_run(void **state) {
-  (void)state;
-  uint8_t first[MESSAGES_BYTES];
-  uint8_t again[MESSAGES_BYTES];
-  run(first, false);
+static void begin_with_a_silent_pass(void) {
   PassSchedule *schedule = fixture.plan->state;
   PassSchedule sound = *schedule;
   schedule->first_sums.block_limit = 0;
   ASSERT_OK(begin(2, COUNT, &fixture.launch));
   *schedule = sound;
+}
+
+static void a_pass_that_never_answers_ends_only_its_own_run(void **state) {
+  (void)state;
+  uint8_t first[MESSAGES_BYTES];
+  uint8_t again[MESSAGES_BYTES];
+  run(first, false);
+  begin_with_a_silent_pass();
+  ASSERT_OK(gft_synchronize(test_context(), NULL, &test_error));
+  ASSERT_REFUSED(gft_sumcheck_ready(fixture.prover, &(int){0}, &test_error), GFT_ERROR_DEVICE,
+                 "without an");
+  begin_with_a_silent_pass();
   gft_sumcheck *prover = fixture.prover;
   ASSERT_REFUSED(gft_sumcheck_round(prover, again, &test_error), GFT_ERROR_DEVICE, "without an");
   ASSERT_REFUSED(gft_sumcheck_round(prover, again, &test_error), GFT_ERROR_STATE, "no run is");
@@ -250,6 +277,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_refused_call_leaves_the_run_as_it_was),
       cmocka_unit_test(a_run_can_be_abandoned_in_any_round),
+      cmocka_unit_test(says_when_a_round_is_ready),
       cmocka_unit_test(a_pass_that_never_answers_ends_only_its_own_run),
       cmocka_unit_test(a_run_on_the_per_thread_stream_can_move_between_threads),
       cmocka_unit_test(refuses_a_stream_that_is_being_captured),

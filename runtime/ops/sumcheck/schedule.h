@@ -1,0 +1,47 @@
+/* What a plan's variant says about sumcheck's passes, and the scratch that they need. */
+#ifndef RUNTIME_OPS_SUMCHECK_SCHEDULE_H
+#define RUNTIME_OPS_SUMCHECK_SCHEDULE_H
+
+#include "runtime/core/plan.h"
+
+enum {
+  MAX_TAIL_ROUNDS = 8,
+  CACHE_LINE = 128
+};
+
+/* A kernel that walks over tiles, and how to launch it. */
+typedef struct TileKernel {
+  const Kernel *kernel;
+  uint64_t tile_values;
+  uint64_t block_limit;
+} TileKernel;
+
+/* A "sumcheck" plan's state starts with it. */
+typedef struct PassSchedule {
+  unsigned first_rounds;
+  unsigned later_rounds;
+  unsigned tail_rounds;
+  bool low;
+  TileKernel first_sums;
+  TileKernel fold; /* has no kernel if `later_sums` folds too */
+  TileKernel later_sums;
+  TileKernel add_and_sums;
+  const Kernel *hand_over;
+  const Kernel *eq_factors; /* NULL unless the rounds are weighted */
+} PassSchedule;
+
+/* Reads the variant, and finds its kernels. */
+gft_status sumcheck_schedule(PassSchedule *schedule, const gft_plan *plan, gft_error *error);
+
+/* The scratch holds the two pyramids of eq's factors, and then, if the caller's tables are kept,
+ * the folded copy of each. */
+typedef struct ScratchLayout {
+  unsigned pyramid_levels;
+  uint64_t pyramids_bytes;
+  uint64_t copy_bytes;
+} ScratchLayout;
+
+ScratchLayout sumcheck_lay_out_scratch(const gft_plan *plan, uint64_t size);
+uint64_t sumcheck_scratch_bytes(const gft_plan *plan, uint64_t size);
+
+#endif
