@@ -2,6 +2,7 @@
 # make setup         gets what is missing, NVRTC included, and builds
 # make tune          does that, tunes, and prints the winners beside the baselines
 # make test          gets what is missing and runs every test
+# make test-quick    runs the tests that take under a minute in all
 # make lint          checks formatting, lints and type-checks
 # make install       under PREFIX and DESTDIR; `make uninstall` undoes it
 # make dist          a tarball of the source; `make wheel` builds the Python package
@@ -19,7 +20,7 @@ SOURCE_FILES = $(wildcard Makefile README.md LICENSE-* pyproject.toml .busted .c
 
 all:
 
-FIRST_FRAGMENTS := mk/build.mk mk/setup.mk
+FIRST_FRAGMENTS := mk/build.mk mk/setup.mk mk/test.mk
 include $(FIRST_FRAGMENTS)
 include $(filter-out $(FIRST_FRAGMENTS),$(sort $(wildcard mk/*.mk)))
 

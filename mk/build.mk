@@ -23,8 +23,10 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
 EMBEDDED := $(call files,gen templates tuner,*.lua) $(call files,templates,*.cu) \
   $(call files,templates,*.h) $(call files,db,*.sql) $(call files,db,*.tsv) \
   $(call files,tuner,*.css)
-LIBRARY_OBJECTS := $(call objects,$(call files,base gen db runtime,*.c)) $(BUILD)/objects/embedded.o
-TUNER_OBJECTS := $(call objects,$(call files,tuner,*.c))
+RUNTIME_OBJECTS := $(call objects,$(call files,base gen db runtime,*.c))
+LIBRARY_OBJECTS := $(RUNTIME_OBJECTS) $(BUILD)/objects/embedded.o
+COMMAND_OBJECTS := $(call objects,$(call files,tuner,*.c)) $(RUNTIME_OBJECTS) \
+  $(BUILD)/objects/embedded-command.o
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 C_SOURCES := $(filter %.c,$(SOURCE_FILES))
 
@@ -49,11 +51,13 @@ $(BUILD)/sources:
 $(BUILD)/embedded.c: mk/embed.lua $(EMBEDDED) $(BUILD)/sources
 	@$(LUA) $< $(EMBEDDED) >$@
 
-$(BUILD)/objects/embedded.o: $(BUILD)/embedded.c base/embedded.h
+# Only the command gets the files under tuner/.
+$(BUILD)/objects/embedded-command.o: private ALL_CFLAGS += -DFOR_COMMAND
+$(BUILD)/objects/embedded.o $(BUILD)/objects/embedded-command.o: $(BUILD)/embedded.c base/embedded.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
 
-$(BUILD)/gftune: $(TUNER_OBJECTS) $(LIBRARY_OBJECTS)
+$(BUILD)/gftune: $(COMMAND_OBJECTS)
 	@$(CC) $(ALL_LDFLAGS) $^ $(LIBRARIES) -o $@
 
 # One object with its hidden symbols made local, so that the archive too exports only gft_ names.

@@ -20,6 +20,6 @@ $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.c) $(FUZZ_OBJECTS) $(BUILD)/obje
 	$(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=luaL_newstate $^ $(LIBRARIES) -o $@
 
 $(BUILD)/tests/fuzz/test_seeds: $(call objects,tests/fuzz/test_seeds.c) $(FUZZ_OBJECTS) \
-  $(BUILD)/objects/tests.a
+  $(TEST_LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@

@@ -20,15 +20,17 @@ sanitize-gpu: $(addprefix $(BUILD)/tests/,$(SANITIZED))
 	    --error-exitcode 1 $$program $(OPERATION) || exit; \
 	done; done
 
-# Stripped, with Lua and SQLite inside and beside them cmocka and the files that tests read.
+PACK_BUILD := BUILD=$(PACK) CFLAGS='-O2 -fvisibility=default' \
+  LDFLAGS='-s -Wl,-rpath,\$$$$ORIGIN/lib' TEST_LIBRARY=$(PACK)/libgftune-tests.so
+
+# The commands and the test programs, the libraries that they share, and the files that they read.
 pack-tests:
-	@$(MAKE) $(PARALLEL) --silent BUILD=$(PACK) STATIC=1 CFLAGS=-O2 $(PACK)/gftune \
-	  $(addprefix $(PACK)/tests/,$(TEST_NAMES))
+	@$(MAKE) $(PARALLEL) --silent $(PACK_BUILD) all $(addprefix $(PACK)/tests/,$(TEST_NAMES))
 	@rm -rf $(PACK)/gftune-tests
-	@for name in gftune $(addprefix tests/,$(TEST_NAMES)); do \
-	  install -D --strip $(PACK)/$$name $(PACK)/gftune-tests/$$name || exit; \
-	done
-	@install -D -t $(PACK)/gftune-tests/lib "$$($(CC) -print-file-name=libcmocka.so.0)"
+	@install -D -t $(PACK)/gftune-tests/lib $(PACK)/libgftune-tests.so \
+	  $(foreach name,cmocka lua5.4 sqlite3,"$$($(CC) -print-file-name=lib$(name).so.0)")
+	@cd $(PACK) && cp --parents -t gftune-tests $(addprefix tests/,$(TEST_NAMES)) \
+	  $$(find . -maxdepth 1 -type f -executable -name 'gftune*')
 	@install mk/run-pack.sh $(PACK)/gftune-tests/run
 	@cp --parents -t $(PACK)/gftune-tests $(SOURCE_FILES)
 	@tar --create --xz --directory $(PACK) --file $(BUILD)/gftune-tests.tar.xz gftune-tests

@@ -1,14 +1,18 @@
 #!/bin/sh
 # Runs the test programs that `make pack-tests` packed: all, or those whose path matches PATTERN.
-# Usage: [JOBS=4] run [PATTERN]
+# They read the vectors from $GFTUNE_VECTORS, else from vectors/ or shared/vectors/ beside the pack.
+# Usage: [JOBS=4] [NEED_VECTORS=1] run [PATTERN]
 set -eu
-cd "$(dirname "$0")"
-export LD_LIBRARY_PATH="$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+pack=$(realpath "$(dirname "$0")")
+vectors=$pack/../vectors
+[ -d "$vectors" ] || vectors=$pack/../shared/vectors
+GFTUNE_VECTORS=$(realpath -m "${GFTUNE_VECTORS:-$vectors}")
+TEST_LOGS=$(mktemp -d)
+trap 'rm -r "$TEST_LOGS"' EXIT
+export GFTUNE_VECTORS TEST_LOGS
+cd "$pack"
 
-# shellcheck disable=SC2016 # for the inner shell
-find tests -type f -name 'test_*' -perm -u+x | sort | grep -E "${1:-.}" |
-  xargs -n 1 -P "${JOBS:-4}" sh -c '
-    output=$("$0" 2>&1) && verdict=passed || verdict=FAILED
-    printf "%s\n# %s %s\n" "$output" "$0" $verdict
-    test $verdict = passed'
-echo "All tests passed."
+find tests -type f -name 'test_*' ! -name '*.*' | sort | grep -E "${1:-.}" |
+  xargs -I {} -P "${JOBS:-4}" mk/tally.sh run {} {} >/dev/null || true
+cat "$TEST_LOGS"/*.log || true
+mk/tally.sh sum

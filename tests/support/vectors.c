@@ -9,7 +9,7 @@ Vectors vectors_open(const char *name) {
   snprintf(path, sizeof path, "%s/%s", folder != NULL ? folder : "../shared/vectors", name);
   Vectors vectors = {0};
   if (text_read_file(&vectors.text, path, &test_error) != GFT_OK) {
-    print_message("%s\n", test_error.message);
+    print_message("SKIPPED: the vectors are missing: %s\n", test_error.message);
     skip();
   }
   vectors.rest = vectors.text.data;
