@@ -1,4 +1,5 @@
-/* The files that the build embeds: Lua sources, templates, SQL and shipped measurements. */
+/* The files that the build embeds: Lua sources, templates, SQL and shipped measurements.
+ * Those under tuner/ are in the command alone. */
 #ifndef BASE_EMBEDDED_H
 #define BASE_EMBEDDED_H
 
@@ -9,7 +10,7 @@ typedef struct EmbeddedFile {
   const char *text; /* with a NUL after its `length` bytes */
   size_t length;
   /* For a template's .lua: the SHA-256, in hexadecimal, of the generator, the preludes and every
-   * file that the template reaches. NULL for other files. */
+   * file that the template reaches, all without their comments. NULL for other files. */
   const char *recipe;
 } EmbeddedFile;
 

@@ -95,12 +95,12 @@ static void read_entries(lua_State *lua, Entries *entries) {
 static void read_source(lua_State *lua, void *result) {
   Source *source = result;
   int table = lua_gettop(lua);
-  lua_getfield(lua, table, "recipe");
+  lua_getfield(lua, table, "text");
   read_text(lua, &source->text);
-  size_t start = source->text.length;
-  lua_getfield(lua, table, "program");
-  read_text(lua, &source->text);
-  source->hash = sha256_digest(source->text.data + start, source->text.length - start);
+  lua_getfield(lua, table, "meaning");
+  size_t length = 0;
+  const char *meaning = luaL_checklstring(lua, -1, &length);
+  source->hash = sha256_digest(meaning, length);
   lua_getfield(lua, table, "entries");
   read_entries(lua, &source->entries);
 }

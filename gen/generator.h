@@ -44,7 +44,7 @@ typedef struct Candidates {
 /* Release with text_free(&source.text). */
 typedef struct Source {
   Text text;
-  Digest hash; /* of the text after its opening recipe, so equal programs have equal hashes */
+  Digest hash; /* of the text without its comments, so equal programs have equal hashes */
   Entries entries;
 } Source;
 

@@ -1,6 +1,7 @@
 --- The Lua side of gen/generator.h, which documents each function.
 
 local axes = require("gen.axes")
+local comments = require("gen.comments")
 local pins = require("gen.pins")
 local settings = require("gen.settings")
 local source = require("gen.source")
@@ -63,11 +64,11 @@ end
 
 ---@param job Job
 ---@param variant string
----@return { recipe: string, program: string, entries: Entry[] }
+---@return { text: string, meaning: string, entries: Entry[] }
 function service.write(job, variant)
   local checked = space.complete(job, pins.parse(job, variant))
   local recipe, program, entries = source.write(job, checked.variant)
-  return { recipe = recipe, program = program, entries = entries }
+  return { text = recipe .. program, meaning = comments.strip_c(program), entries = entries }
 end
 
 return service

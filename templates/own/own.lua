@@ -49,23 +49,26 @@ local function constants(own, variant)
   return macros
 end
 
---- The struct that runtime/ops/own/launch.c fills. Its comments make the source change, and so be
---- measured again, whenever the work does.
+--- The struct that the launch fills. The macro after it makes the source's hash change, and so the
+--- kernel be measured again, whenever the work does.
 ---@param declared Declaration
 ---@return string
 local function arguments_struct(declared)
-  local lines = { "typedef struct Arguments {", "  u64 size;" }
+  local lines, work = { "typedef struct Arguments {", "  u64 size;" }, {}
   for _, buffer in ipairs(declared.buffers) do
     local kind = (buffer.type or "element"):gsub("element", "Element")
     local qualifier = buffer.role == "input" and "const " or ""
+    lines[#lines + 1] = ("  %s%s *%s;"):format(qualifier, kind, buffer.name)
     local length = ("%d size + %d"):format(buffer.per_item or 1, buffer.extra or 0)
-    local member = ("%s%s *%s"):format(qualifier, kind, buffer.name)
-    lines[#lines + 1] = ("  %s; /* %s, %s */"):format(member, buffer.role, length)
+    work[#work + 1] = ("%s: %s, %s"):format(buffer.name, buffer.role, length)
   end
   for _, number in ipairs(declared.numbers or {}) do
-    lines[#lines + 1] = ("  u64 %s; /* tuned at %d */"):format(number.name, number.value)
+    lines[#lines + 1] = ("  u64 %s;"):format(number.name)
+    work[#work + 1] = ("%s: %d"):format(number.name, number.value)
   end
-  return table.concat(lines, "\n") .. "\n} Arguments;"
+  lines[#lines + 1] = "} Arguments;"
+  lines[#lines + 1] = ('#define GFTUNE_TUNED_FOR "%s"'):format(table.concat(work, "; "))
+  return table.concat(lines, "\n")
 end
 
 --- The user's functions get copies, so that they cannot upset the search.

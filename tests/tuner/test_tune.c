@@ -68,7 +68,7 @@ static void a_second_run_measures_only_what_is_new(void **state) {
   test_small_kernel("again", "{ name = 'waves', values = { 1, 2, 3, 4, 5, 6 } }", "",
                     SQUARING_KERNEL);
   ASSERT_CONTAINS(assert_exit(TUNE(file), 0).out, "6 results, 1 new");
-  test_small_kernel("again", waves, "", "/* changed */\n" SQUARING_KERNEL);
+  test_small_kernel("again", waves, "", "typedef int Changed;\n" SQUARING_KERNEL);
   ASSERT_CONTAINS(assert_exit(TUNE(file), 0).out, " 5 new");
 }
 
@@ -106,7 +106,7 @@ static void the_shortest_pinned_tune_replaces_its_stale_finalists(void **state) 
   assert_exit(TUNE(file, "--variant", "waves=5"), 0);
   assert_exit(TUNE(file, "--variant", "waves=6"), 0);
   Results before = test_kernel_results("stale", 256);
-  test_small_kernel("stale", waves, "", "/* changed */\n" SQUARING_KERNEL);
+  test_small_kernel("stale", waves, "", "typedef int Changed;\n" SQUARING_KERNEL);
   assert_exit(TUNE(file, "--variant", "waves=2|3|4|5|6", "--budget", "0.001"), 0);
   Results after = test_kernel_results("stale", 256);
   for (size_t i = 0; i < after.count; i++) {
@@ -124,7 +124,7 @@ static void a_pinned_tune_after_an_edit_leaves_the_case_tuned(void **state) {
   (void)state;
   const char *file = test_small_kernel("edited", ONE_WAVE, "", SQUARING_KERNEL);
   assert_exit(TUNE(file), 0);
-  test_small_kernel("edited", ONE_WAVE, "", "/* changed */\n" SQUARING_KERNEL);
+  test_small_kernel("edited", ONE_WAVE, "", "typedef int Changed;\n" SQUARING_KERNEL);
   assert_null(strstr(assert_exit(TUNE(file, "--variant", "waves=1"), 0).out, "for a winner"));
 }
 
