@@ -44,6 +44,12 @@ static void find_obstacle(Compiler *compiler, int driver_version) {
 
 gft_status compiler_open(Compiler **compiler, const CompilerOptions *options, gft_error *error) {
   *compiler = NULL;
+  if (options->capability != 0 && options->capability < OLDEST_CAPABILITY) {
+    return FAIL(error, GFT_ERROR_UNSUPPORTED,
+                "gftune needs a card of sm_%d (Volta) or later, and this is sm_%d: choose another "
+                "card, or the device \"host\"",
+                OLDEST_CAPABILITY, options->capability);
+  }
   Compiler *opened = calloc(1, sizeof *opened);
   if (opened == NULL) {
     return FAIL_MEMORY(error);

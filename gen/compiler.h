@@ -8,7 +8,8 @@
 typedef struct Compiler Compiler;
 
 enum {
-  ARCHITECTURE_CAPACITY = 64
+  ARCHITECTURE_CAPACITY = 64,
+  OLDEST_CAPABILITY = 70 /* kernels take their arguments as __grid_constant__ */
 };
 
 typedef struct CompilerOptions {

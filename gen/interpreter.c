@@ -1,5 +1,6 @@
 #include "gen/interpreter.h"
 
+#include "base/c_locale.h"
 #include "base/embedded.h"
 
 #include <lauxlib.h>
@@ -140,6 +141,7 @@ static gft_status report(lua_State *lua, gft_error *error) {
 }
 
 gft_status interpreter_call(lua_State *lua, const LuaCall *call, gft_error *error) {
+  USE_C_LOCALE;
   lua_settop(lua, 0);
   lua_pushcfunction(lua, call_protected);
   lua_pushlightuserdata(lua, (void *)call);

@@ -1,6 +1,6 @@
 # Getting what is missing, and `make tune`. Only system packages go outside the build folder.
 
-# The second is for drivers before 580, which cannot load clmad, and for cards before sm_75.
+# The second is for drivers before 580, which cannot load clmad, and for sm_70 and sm_72.
 NVRTC_13 := nvidia-cuda-nvrtc==13.4.92
 NVRTC_12 := nvidia-cuda-nvrtc-cu12==12.9.86
 
@@ -35,7 +35,7 @@ DOCTOR = $(BUILD)/gftune doctor --json --db :memory: 2>/dev/null
 nvrtc: $(BUILD)/gftune
 	@$(DOCTOR) | grep -q '"nvrtc_has_clmad": true' || \
 	  $(MAKE) --no-print-directory --silent $(BUILD)/nvrtc/libnvrtc.so.13
-	@! $(DOCTOR) | grep -q -e 'too new for a driver of CUDA 12' -e 'cannot compile for sm_[567]' || \
+	@! $(DOCTOR) | grep -q -e 'too new for a driver of CUDA 12' -e 'cannot compile for sm_7' || \
 	  $(MAKE) --no-print-directory --silent $(BUILD)/nvrtc/libnvrtc.so.12
 
 $(BUILD)/nvrtc/libnvrtc.so.%: | $(VENV)/bin/pip

@@ -105,27 +105,46 @@ static int run(const Cc *cc, const char *flags, char *path, const Text *input, T
   return count > 0 ? converse(words, input, printed) : ENOENT;
 }
 
-static bool try_command(Cc *cc, const char *command) {
+/* Whether a result of `run` means that the process or the machine has run short of something. */
+static bool is_shortage(int result) {
+  return result == EMFILE || result == ENFILE || result == ENOMEM || result == EAGAIN;
+}
+
+static gft_status report_shortage(const Cc *cc, int cause, gft_error *error) {
+  return FAIL(error, GFT_ERROR_IO, "cannot start %s (%s): %s", cc->command, strerror(cause),
+              cause == EMFILE ? "close some files, or raise the limit with `ulimit -n`"
+                              : "try again when the machine is less busy");
+}
+
+/* Asks a compiler for its version. Returns as `spawn` does. */
+static int try_command(Cc *cc, const char *command) {
+  if (!string_copy(cc->command, sizeof cc->command, command)) {
+    return E2BIG;
+  }
   Text printed = {0};
-  bool works = string_copy(cc->command, sizeof cc->command, command) &&
-               run(cc, "--version", NULL, &(Text){0}, &printed) == 0;
+  int result = run(cc, "--version", NULL, &(Text){0}, &printed);
   const char *version = text_string(&printed);
   snprintf(cc->build, sizeof cc->build, "%.*s", (int)strcspn(version, "\n"), version);
   text_free(&printed);
-  return works;
+  return result;
 }
 
 gft_status cc_open(Cc *cc, gft_error *error) {
   const char *chosen = secure_getenv("CC");
-  if (chosen != NULL && chosen[0] != '\0') {
-    return try_command(cc, chosen)
-               ? GFT_OK
-               : FAIL(error, GFT_ERROR_COMPILER,
-                      "host needs a C compiler, and CC=%s does not run: correct or unset CC",
-                      chosen);
+  bool is_chosen = chosen != NULL && chosen[0] != '\0';
+  const char *const commands[] = {is_chosen ? chosen : "cc", "gcc", "clang"};
+  for (size_t i = 0; i < (is_chosen ? 1 : COUNT_OF(commands)); i++) {
+    int result = try_command(cc, commands[i]);
+    if (result == 0) {
+      return GFT_OK;
+    }
+    if (is_shortage(result)) {
+      return report_shortage(cc, result, error);
+    }
   }
-  if (try_command(cc, "cc") || try_command(cc, "gcc") || try_command(cc, "clang")) {
-    return GFT_OK;
+  if (is_chosen) {
+    return FAIL(error, GFT_ERROR_COMPILER,
+                "host needs a C compiler, and CC=%s does not run: correct or unset CC", chosen);
   }
   return FAIL(error, GFT_ERROR_COMPILER,
               "host needs a C compiler, and none is on PATH: install one (apt install gcc), or "
@@ -146,12 +165,15 @@ static gft_status compile_to(const Cc *cc, const Text *source, char *path, gft_e
            source->length <= OPTIMISED_SOURCE_BYTES ? OPTIMISATION : "-O0", multiplier());
   Text log = {0};
   int result = run(cc, flags, path, source, &log);
-  if (result != 0) {
-    error_set(error, GFT_ERROR_COMPILER, "%s failed: %s", cc->command,
-              result > 0 ? strerror(result) : first_error(&log));
+  gft_status status = GFT_OK;
+  if (is_shortage(result)) {
+    status = report_shortage(cc, result, error);
+  } else if (result != 0) {
+    status = FAIL(error, GFT_ERROR_COMPILER, "%s failed: %s", cc->command,
+                  result > 0 ? strerror(result) : first_error(&log));
   }
   text_free(&log);
-  return result == 0 ? GFT_OK : GFT_ERROR_COMPILER;
+  return status;
 }
 
 gft_status cc_compile(const Cc *cc, const Text *source, Text *code, gft_error *error) {
@@ -160,6 +182,9 @@ gft_status cc_compile(const Cc *cc, const Text *source, Text *code, gft_error *e
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s/gftune-kernel-XXXXXX", folder);
   int file = mkostemp(path, O_CLOEXEC);
+  if (file < 0 && is_shortage(errno)) {
+    return report_shortage(cc, errno, error);
+  }
   if (file < 0) {
     return FAIL(error, GFT_ERROR_IO, "cannot write in %s (%s): set TMPDIR to a writable folder",
                 folder, strerror(errno));

@@ -1,5 +1,6 @@
 #include "gen/compiler/nvrtc.h"
 
+#include "base/c_locale.h"
 #include "base/library.h"
 
 #include <stdio.h>
@@ -44,6 +45,7 @@ static void fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, si
 
 static gft_status compile(const Nvrtc *nvrtc, const char *source, bool to_ptx, Text *output,
                           Text *log, gft_error *error) {
+  USE_C_LOCALE;
   char architecture[48];
   snprintf(architecture, sizeof architecture, "--gpu-architecture=%s_%d", to_ptx ? "compute" : "sm",
            nvrtc->capability);

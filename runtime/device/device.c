@@ -84,7 +84,7 @@ static gft_status attach_context(Device *device, CUcontext context, gft_error *e
   return GFT_OK;
 }
 
-static gft_status open_gpu(Device *device, const char *name, CUcontext context, gft_error *error) {
+static gft_status find_gpu(Device *device, const char *name, gft_error *error) {
   int ordinal = 0;
   if (!device_parse_name(name, &ordinal)) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "unknown device \"%s\": use cuda:N or host", name);
@@ -97,8 +97,23 @@ static gft_status open_gpu(Device *device, const char *name, CUcontext context, 
   }
   snprintf(device->info.name, sizeof device->info.name, "cuda:%d", ordinal);
   TRY(DRIVER_CALL(&device->driver, error, cuDeviceGet, &device->handle, ordinal));
-  TRY(describe_gpu(device, error));
+  return describe_gpu(device, error);
+}
+
+static gft_status open_gpu(Device *device, const char *name, CUcontext context, gft_error *error) {
+  TRY(find_gpu(device, name, error));
   return attach_context(device, context, error);
+}
+
+gft_status device_describe(DeviceInfo *info, const char *name, gft_error *error) {
+  if (strcmp(name, "host") == 0) {
+    host_describe(info);
+    return GFT_OK;
+  }
+  Device device = {0};
+  TRY(find_gpu(&device, name, error));
+  *info = device.info;
+  return GFT_OK;
 }
 
 gft_status device_open(Device **device, const char *name, void *cuda_context, gft_error *error) {

@@ -38,6 +38,9 @@ gft_status device_count(int *count, gft_error *error);
 /* Reads a GPU's name: "cuda:N", or "cuda" for the first. */
 bool device_parse_name(const char *name, int *ordinal);
 
+/* Describes a device without opening it, so also a GPU that another process holds for itself. */
+gft_status device_describe(DeviceInfo *info, const char *name, gft_error *error);
+
 /* Opens "cuda:N", "cuda" or "host". `cuda_context` may be NULL, for the primary context. */
 gft_status device_open(Device **device, const char *name, void *cuda_context, gft_error *error);
 void device_close(Device *device);

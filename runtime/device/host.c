@@ -41,7 +41,6 @@ typedef struct HostFunction {
 } HostFunction;
 
 struct HostModule {
-  int file; /* open while loaded: its number is the name that the loader knows it by */
   void *library;
   HostFunction functions[MAX_ENTRIES];
   size_t function_count;
@@ -81,7 +80,7 @@ uint64_t host_free_bytes(void) {
   return 1024 * read_number("/proc/meminfo", "MemAvailable", total_bytes() / 1024);
 }
 
-static void describe(DeviceInfo *info) {
+void host_describe(DeviceInfo *info) {
   long l2_bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
   *info = (DeviceInfo){
       .model.sm_count = SM_COUNT,
@@ -105,7 +104,7 @@ gft_status host_open(Host **host, DeviceInfo *info, gft_error *error) {
     return FAIL_MEMORY(error);
   }
   pthread_mutex_init(&(*host)->lock, NULL);
-  describe(info);
+  host_describe(info);
   return GFT_OK;
 }
 
@@ -172,19 +171,34 @@ static gft_status refuse_code(const char *reason, gft_error *error) {
   return FAIL(error, GFT_ERROR_DEVICE, "cannot load a kernel on host: %s", reason);
 }
 
+/* The loader takes two files of one name for the same, and a descriptor's number is soon reused.
+ * So the path also spells the module's address, with "/." for each one and "/" for each zero. */
+static void *open_library(const HostModule *module, int file) {
+  char path[192] = "/proc/self/fd";
+  char *end = path + strlen(path);
+  for (uintptr_t bits = (uintptr_t)module; bits != 0; bits >>= 1) {
+    end = stpcpy(end, (bits & 1) != 0 ? "/." : "/");
+  }
+  snprintf(end, sizeof path - (size_t)(end - path), "/%d", file);
+  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
 gft_status host_load(HostModule **module, const Text *code, gft_error *error) {
   HostModule *loaded = calloc(1, sizeof *loaded);
   *module = loaded;
   if (loaded == NULL) {
     return FAIL_MEMORY(error);
   }
-  loaded->file = memfd_create("gftune-kernel", MFD_CLOEXEC);
-  if (loaded->file < 0 || write(loaded->file, code->data, code->length) != (ssize_t)code->length) {
+  int file = memfd_create("gftune-kernel", MFD_CLOEXEC);
+  if (file < 0) {
     return refuse_code(strerror(errno), error);
   }
-  char path[32];
-  snprintf(path, sizeof path, "/proc/self/fd/%d", loaded->file);
-  loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  bool written = write(file, code->data, code->length) == (ssize_t)code->length;
+  loaded->library = written ? open_library(loaded, file) : NULL;
+  close(file);
+  if (!written) {
+    return FAIL_MEMORY(error);
+  }
   void *attach = loaded->library != NULL ? dlsym(loaded->library, "host_attach") : NULL;
   if (attach == NULL) {
     return refuse_code(dlerror(), error);
@@ -199,9 +213,6 @@ void host_unload(HostModule *module) {
   }
   if (module->library != NULL) {
     dlclose(module->library);
-  }
-  if (module->file >= 0) {
-    close(module->file);
   }
   free(module);
 }

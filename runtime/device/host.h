@@ -8,6 +8,7 @@
 typedef struct Host Host;
 typedef struct HostModule HostModule;
 
+void host_describe(DeviceInfo *info);
 gft_status host_open(Host **host, DeviceInfo *info, gft_error *error);
 void host_close(Host *host);
 void host_set_order(Host *host, HostOrder order);

@@ -184,8 +184,10 @@ static void an_unsuitable_nvrtc_is_explained(void **state) {
                "clmad needs NVRTC 13.3 or later, and this is NVRTC 13.2.7: run `make setup`");
   ASSERT_REFUSED(open_and_close((CompilerOptions){90, 12080, older}), GFT_ERROR_COMPILER,
                  "too new for a driver of CUDA 12" /* which mk/setup.mk looks for */);
-  ASSERT_REFUSED(open_and_close((CompilerOptions){35, 0, older}), GFT_ERROR_UNSUPPORTED,
-                 "cannot compile for sm_35, only for sm_75 sm_90" /* and this */);
+  ASSERT_REFUSED(open_and_close((CompilerOptions){70, 0, older}), GFT_ERROR_UNSUPPORTED,
+                 "cannot compile for sm_70, only for sm_75 sm_90" /* and this */);
+  ASSERT_REFUSED(open_and_close((CompilerOptions){61, 0, install_mock("twelve", "lib", 12, 9)}),
+                 GFT_ERROR_UNSUPPORTED, "needs a card of sm_70 (Volta) or later");
   ASSERT_REFUSED(open_and_close((CompilerOptions){90, 0, install_mock("oldest", "lib", 11, 8)}),
                  GFT_ERROR_COMPILER, "too old");
 }

@@ -11,7 +11,6 @@
 
 enum {
   USUAL_CAPABILITY = 90,
-  OLDEST_CAPABILITY = 75,
   NEWEST_CAPABILITY = 999
 };
 
@@ -57,11 +56,7 @@ static gft_status choose_device(const Invocation *invocation, DeviceInfo *info, 
   }
   int gpus = 0;
   if (invocation->device != NULL || device_count(&gpus, NULL) == GFT_OK) {
-    Device *device = NULL;
-    TRY(device_open(&device, invocation->device != NULL ? invocation->device : "cuda", NULL,
-                    error));
-    *info = *device_info(device);
-    device_close(device);
+    TRY(device_describe(info, invocation->device != NULL ? invocation->device : "cuda", error));
     if (!info->is_host && (capability == 0 || capability == info->model.capability)) {
       return GFT_OK;
     }
