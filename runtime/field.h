@@ -43,7 +43,7 @@ const char *field_name_at(size_t index);
 /* Other names for a field, such as those of the curves over it. */
 typedef struct FieldAliases {
   const char *meaning;  /* a name, or a modulus */
-  const char *names[8]; /* up to a NULL */
+  const char *names[6]; /* up to a NULL */
 } FieldAliases;
 
 /* NULL past the last. */

@@ -2,6 +2,7 @@
 #include "tuner/flags.h"
 #include "tuner/run/runner.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,6 +95,15 @@ static gft_status read_basis(Invocation *invocation, Format format, gft_error *e
   return status;
 }
 
+static void note_field(const char *field) {
+  Text note = {0};
+  field_write_note(field, &note);
+  if (note.length > 0) {
+    fprintf(stderr, "gftune: %s\n", note.data);
+  }
+  text_free(&note);
+}
+
 static gft_status set_plan_options(Invocation *invocation, gft_error *error) {
   const GivenFlags *flags = invocation->flags;
   for (size_t i = 0; i < flags->count; i++) {
@@ -101,6 +111,7 @@ static gft_status set_plan_options(Invocation *invocation, gft_error *error) {
       TRY(set_option(invocation, &flags->items[i], error));
     }
   }
+  note_field(invocation->options.field);
   invocation->size_given = invocation_flag(invocation, "size") != NULL;
   for (size_t i = 0; runner_at(i) != NULL; i++) {
     if (runner_at(i)->imply != NULL) {

@@ -5,8 +5,7 @@
 #include <string.h>
 
 static const Flag FORMAT_FLAG = {
-    "format", "raw|hex|int",
-    "of data files: bytes (default), those in hexadecimal, or one integer a line"};
+    "format", "FORMAT", "of data files: raw (default), hex (bytes), int (hexadecimal), dec or npy"};
 
 static const Flag COMMON_FLAGS[] = {
     {"device", "NAME", "cuda:N or host; the default is the first GPU, else host"},

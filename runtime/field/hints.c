@@ -30,7 +30,7 @@ static void offer_modulus(Text *text, const char *reading, const Polynomial *mod
 static void offer_degree(Text *text, uint64_t degree) {
   Field named;
   for (size_t i = 0; named_at(i, &named); i++) {
-    if (named.degree == degree) {
+    if (named.degree == degree && !named.tower) {
       text_printf(text, "; for degree %u with ", named.degree);
       field_write_definition(&named, text);
       text_printf(text, ", write %s", named.name);

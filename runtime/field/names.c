@@ -30,14 +30,14 @@ static const NamedField NAMED_FIELDS[] = {
     {"tower128", 128, {0}},
 };
 
-/* The curves are those of SEC 2 and FIPS 186, which SSH spells as in nistk163. */
+/* The curves are those of SEC 2 and FIPS 186, whose names may follow "NIST". */
 static const FieldAliases ALIASES[] = {
     {"gf8", {"aes", "rijndael"}},
-    {"nist163", {"sect163k1", "sect163r1", "sect163r2", "K-163", "B-163", "nistk163", "nistb163"}},
-    {"nist233", {"sect233k1", "sect233r1", "K-233", "B-233", "nistk233", "nistb233"}},
-    {"nist283", {"sect283k1", "sect283r1", "K-283", "B-283", "nistk283", "nistb283"}},
-    {"nist409", {"sect409k1", "sect409r1", "K-409", "B-409", "nistk409", "nistb409"}},
-    {"nist571", {"sect571k1", "sect571r1", "K-571", "B-571", "nistk571", "nistb571"}},
+    {"nist163", {"sect163k1", "sect163r1", "sect163r2", "K-163", "B-163"}},
+    {"nist233", {"sect233k1", "sect233r1", "K-233", "B-233"}},
+    {"nist283", {"sect283k1", "sect283r1", "K-283", "B-283"}},
+    {"nist409", {"sect409k1", "sect409r1", "K-409", "B-409"}},
+    {"nist571", {"sect571k1", "sect571r1", "K-571", "B-571"}},
     {"x^113+x^9+1", {"sect113r1", "sect113r2"}},
     {"x^131+x^8+x^3+x^2+1", {"sect131r1", "sect131r2"}},
     {"x^193+x^15+1", {"sect193r1", "sect193r2"}},
@@ -100,9 +100,10 @@ static bool spells(const char *text, const char *name) {
 }
 
 static const char *resolve_alias(const char *text) {
+  const char *name = strncasecmp(text, "nist", 4) == 0 ? text + 4 : text;
   for (const FieldAliases *row = ALIASES; row < ALIASES + COUNT_OF(ALIASES); row++) {
     for (size_t i = 0; row->names[i] != NULL; i++) {
-      if (spells(text, row->names[i])) {
+      if (spells(name, row->names[i])) {
         return row->meaning;
       }
     }

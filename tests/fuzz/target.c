@@ -13,6 +13,8 @@ extern const FuzzTarget COUNT_TARGET;
 extern const FuzzTarget COMMAND_LINE_TARGET;
 extern const FuzzTarget HEX_TARGET;
 extern const FuzzTarget INT_TARGET;
+extern const FuzzTarget DEC_TARGET;
+extern const FuzzTarget NPY_TARGET;
 extern const FuzzTarget SHIPPED_TARGET;
 extern const FuzzTarget ENTRIES_TARGET;
 extern const FuzzTarget ROWS_TARGET;
@@ -20,9 +22,10 @@ extern const FuzzTarget DEFINITION_TARGET;
 extern const FuzzTarget REPORT_TARGET;
 
 static const FuzzTarget *const TARGETS[] = {
-    &FIELD_TARGET,   &EXPRESSION_TARGET,   &PROGRAM_TARGET,    &VARIANT_TARGET, &SETTINGS_TARGET,
-    &COUNT_TARGET,   &COMMAND_LINE_TARGET, &HEX_TARGET,        &INT_TARGET,     &SHIPPED_TARGET,
-    &ENTRIES_TARGET, &ROWS_TARGET,         &DEFINITION_TARGET, &REPORT_TARGET,
+    &FIELD_TARGET,    &EXPRESSION_TARGET, &PROGRAM_TARGET,      &VARIANT_TARGET,
+    &SETTINGS_TARGET, &COUNT_TARGET,      &COMMAND_LINE_TARGET, &HEX_TARGET,
+    &INT_TARGET,      &DEC_TARGET,        &NPY_TARGET,          &SHIPPED_TARGET,
+    &ENTRIES_TARGET,  &ROWS_TARGET,       &DEFINITION_TARGET,   &REPORT_TARGET,
 };
 
 const Target FUZZ_CARD = {{"NVIDIA H200", 90, 132}, 227 * 1024, NULL};

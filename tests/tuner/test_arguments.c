@@ -65,7 +65,7 @@ static void bad_usage_exits_with_2_and_names_the_cure(void **state) {
   assert_command_fails(GFTUNE("run", "ghash", "--batch", "4"), 2, "--batch is for tuning");
   assert_command_fails(GFTUNE("run", "mul", "--json"), 2, "run writes data, not JSON");
   assert_command_fails(GFTUNE("run", "mul", "--size", "4"), 2, "--size has no effect");
-  assert_command_fails(GFTUNE("run", "--format", "csv"), 2, "use raw, hex or int");
+  assert_command_fails(GFTUNE("run", "--format", "csv"), 2, "use raw, hex, int, dec or npy");
   assert_command_fails(GFTUNE("run", "--basis", "cantor"), 2, "standard, gao-mateer or a file");
   assert_command_fails(GFTUNE("run"), 2, "name an operation");
   assert_command_fails(GFTUNE("run", "mul", "a"), 2, "mul takes 2 inputs, not 1");

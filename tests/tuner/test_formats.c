@@ -58,6 +58,51 @@ static void integers_are_read_as_people_save_them(void **state) {
                                       "2"));
 }
 
+static void lists_and_comments_are_read(void **state) {
+  (void)state;
+  assert_understood(FORMAT_HEX, BYTES("{0xab, 0x01, /* a, b */\n 0x02, 0x00,}; // the end"));
+  assert_understood(FORMAT_HEX, BYTES("# two elements\nab:01:\n  02:00 #last"));
+  assert_understood(FORMAT_HEX, BYTES("AB-01-02-00"));
+  assert_understood(FORMAT_HEX, BYTES("\"\\xab\\x01\\x02\\x00\""));
+  assert_understood(FORMAT_INT, BYTES("[\"0x1ab\", \"0x2\"]"));
+  assert_understood(FORMAT_INT, BYTES("0x1_ab 0x2"));
+  assert_understood(FORMAT_INT, BYTES("1ab;\n2;\n"));
+  assert_understood(FORMAT_DEC, BYTES("[[427]\n [  2]]"));
+  assert_understood(FORMAT_DEC, BYTES("0b110101011\n0x2"));
+}
+
+static void what_has_two_meanings_is_refused(void **state) {
+  (void)state;
+  assert_refused(FORMAT_HEX, BYTES("1,2,3,4"), "and so must one in a list");
+  assert_refused(FORMAT_HEX, BYTES("b'ab010200'"), "no space or comma");
+  assert_refused(FORMAT_HEX, BYTES("\\x0101"), "\\x takes two digits");
+  assert_refused(FORMAT_HEX, BYTES("0b00000001 0b00000000"), "0b and binary digits");
+  assert_refused(FORMAT_INT, BYTES("0b101\n0b1\n"), "0b and binary digits");
+  assert_refused(FORMAT_INT, BYTES("1.0"), "with no sign, point or exponent");
+  assert_refused(FORMAT_DEC, BYTES("1,000"), "may mark thousands");
+  assert_refused(FORMAT_DEC, BYTES("1'000"), "no space or comma");
+  assert_refused(FORMAT_DEC, BYTES("1e2"), "a digit that its base lacks");
+  assert_refused(FORMAT_DEC, BYTES("1, , 2"), "column 4: a number is missing");
+  assert_refused(FORMAT_DEC, BYTES("1\n#N/A\n2"), "line 2, column 1: '#' is not a decimal");
+  assert_refused(FORMAT_DEC, BYTES("[1, 2"), "never closed");
+  assert_refused(FORMAT_DEC, BYTES("1 /* 2"), "never closed");
+  assert_refused(FORMAT_DEC, BYTES("65536"), "element 0 has a bit at or above");
+}
+
+static void dumps_with_offsets_are_refused(void **state) {
+  (void)state;
+  static const char *const DUMPS[] = {"000000 ab 01 02 00\n000004\n",
+                                      "0000000 01ab 0002\n0000004\n",
+                                      "0001000 ab 01\n0001002 02 00\n",
+                                      "00000000  ab 01 02 00  |....|\n00000004\n",
+                                      "00000000: ab01 0200  ....\n",
+                                      "00: ab 01\n02: 02 00\n",
+                                      "00 00\n*\nab 01\n"};
+  for (size_t i = 0; i < COUNT_OF(DUMPS); i++) {
+    assert_refused(FORMAT_HEX, DUMPS[i], strlen(DUMPS[i]), "`xxd -p`");
+  }
+}
+
 static void empty_input_holds_no_elements(void **state) {
   (void)state;
   Text units = {0};
@@ -112,11 +157,11 @@ static void tied_inputs_must_end_together(void **state) {
 }
 
 static void assert_written(Format format, Unit unit, const char *expected) {
-  OutputFile *file = NULL;
-  ASSERT_OK(output_open(&file, test_path("out"), &test_error));
-  ASSERT_OK(format_write(file, format, unit, "\xab\x01\x02\x00", 2, &test_error));
-  ASSERT_OK(output_commit(file, &test_error));
-  output_close(file);
+  Writer writer = {.format = format};
+  ASSERT_OK(output_open(&writer.file, test_path("out"), &test_error));
+  ASSERT_OK(writer_write(&writer, unit, "\xab\x01\x02\x00", 2, &test_error));
+  ASSERT_OK(writer_commit(&writer, &test_error));
+  writer_close(&writer);
   Text text = {0};
   ASSERT_OK(text_read_file(&text, test_path("out"), &test_error));
   assert_string_equal(text.data, expected);
@@ -127,6 +172,8 @@ static void text_is_written_a_unit_to_a_line(void **state) {
   (void)state;
   assert_written(FORMAT_HEX, element(), "ab01\n0200\n");
   assert_written(FORMAT_INT, element(), "1ab\n002\n");
+  assert_written(FORMAT_DEC, element(), "427\n2\n");
+  assert_written(FORMAT_INT, unit_integer("index", 2), "01ab\n0002\n");
   assert_written(FORMAT_INT, unit_bytes("digest", 2), "ab01\n0200\n");
 }
 
@@ -134,6 +181,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(hex_is_read_as_people_save_it),
       cmocka_unit_test(integers_are_read_as_people_save_them),
+      cmocka_unit_test(lists_and_comments_are_read),
+      cmocka_unit_test(what_has_two_meanings_is_refused),
+      cmocka_unit_test(dumps_with_offsets_are_refused),
       cmocka_unit_test(empty_input_holds_no_elements),
       cmocka_unit_test(malformed_text_is_refused_with_its_line),
       cmocka_unit_test(a_partial_element_is_refused),

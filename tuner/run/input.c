@@ -2,7 +2,9 @@
 #include "tuner/run/format.h"
 
 #include "base/numbers.h"
-#include "tuner/run/scanner.h"
+#include "tuner/run/mistakes.h"
+#include "tuner/run/npy.h"
+#include "tuner/run/numerals.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,19 +17,19 @@ enum {
 };
 
 struct Input {
-  FILE *file;
-  const char *name;
+  Reader reader;
   Format format;
   Unit unit;
-  Scanner scanner; /* for text; it starts on the first read */
+  bool started;
+  Scanner scanner; /* for text */
   bool length_known;
   uint64_t length;   /* in bytes */
   uint64_t position; /* how many bytes have been read */
   Input *tied;       /* the next in a ring of inputs whose lengths must be equal */
 };
 
-static gft_status cannot_read(const char *name, int cause, gft_error *error) {
-  return FAIL(error, GFT_ERROR_IO, "cannot read %s: %s", name, strerror(cause));
+static bool is_text(const Input *input) {
+  return input->format != FORMAT_RAW && input->format != FORMAT_NPY;
 }
 
 static gft_status check_whole(const Input *input, uint64_t bytes, gft_error *error) {
@@ -37,57 +39,68 @@ static gft_status check_whole(const Input *input, uint64_t bytes, gft_error *err
   }
   const char *flag = input->unit.sized_by;
   char place[32] = "";
-  if (input->format != FORMAT_RAW) {
-    snprintf(place, sizeof place, ", line %" PRIu64 ",", input->scanner.value_line);
+  if (is_text(input)) {
+    snprintf(place, sizeof place, ", line %" PRIu64 ",", input->scanner.word.place.line);
   }
   return FAIL(error, GFT_ERROR_ARGUMENT,
               "%s%s ends in a partial %s: its length, %" PRIu64
               " bytes, is not a multiple of %" PRIu64 "; check the file%s%s and --format",
-              input->name, place, input->unit.name, bytes, input->unit.bytes,
+              input->reader.name, place, input->unit.name, bytes, input->unit.bytes,
               flag != NULL ? ", " : "", flag != NULL ? flag : "");
 }
 
-/* Files under /proc claim to be empty, so a length of zero is not believed. */
-static gft_status measure(Input *input, gft_error *error) {
-  struct stat status;
-  if (fstat(fileno(input->file), &status) != 0) {
-    return cannot_read(input->name, errno, error);
+/* Looks at the first bytes, and moves past any header. */
+static gft_status start(Input *input, gft_error *error) {
+  input->started = true;
+  reader_fill_head(&input->reader);
+  if (ferror(input->reader.file)) {
+    return reader_fail(&input->reader, errno, error);
   }
-  if (S_ISDIR(status.st_mode)) {
-    return cannot_read(input->name, EISDIR, error);
+  TRY(mistakes_check(&input->reader, input->format, input->unit, error));
+  if (input->format == FORMAT_NPY) {
+    TRY(npy_read_header(&input->reader, input->unit, &input->length, error));
+    input->length_known = true;
+  } else if (is_text(input)) {
+    scanner_start(&input->scanner, &input->reader, input->format);
   }
-  off_t start = S_ISREG(status.st_mode) ? ftello(input->file) : -1;
-  input->length_known = input->format == FORMAT_RAW && start >= 0 && status.st_size > start;
-  input->length = input->length_known ? (uint64_t)(status.st_size - start) : 0;
   return check_whole(input, input->length, error);
 }
 
-static gft_status adopt(Input **input, Input opened, gft_error *error) {
-  *input = NULL;
-  if (opened.file == NULL) {
-    return cannot_read(opened.name, errno, error);
+/* Starts a regular file. A pipe waits for its first read, since its writer may be waiting for
+ * another input to be opened. Files under /proc claim to be empty, which is not believed. */
+static gft_status measure(Input *input, gft_error *error) {
+  struct stat status;
+  if (fstat(fileno(input->reader.file), &status) != 0) {
+    return reader_fail(&input->reader, errno, error);
   }
+  off_t first = S_ISREG(status.st_mode) ? ftello(input->reader.file) : -1;
+  input->length_known = input->format == FORMAT_RAW && first >= 0 && status.st_size > first;
+  input->length = input->length_known ? (uint64_t)(status.st_size - first) : 0;
+  return first >= 0 ? start(input, error) : GFT_OK;
+}
+
+static gft_status create(Input **input, Format format, Unit unit, gft_error *error) {
   *input = malloc(sizeof **input);
   if (*input == NULL) {
-    fclose(opened.file);
     return FAIL_MEMORY(error);
   }
-  **input = opened;
-  (*input)->tied = *input;
+  **input = (Input){.format = format, .unit = unit, .tied = *input};
   return GFT_OK;
 }
 
-gft_status input_open(Input **input, const char *path, Format format, Unit unit, gft_error *error) {
-  bool standard = strcmp(path, "-") == 0;
-  Input opened = {.name = standard ? "standard input" : path, .format = format, .unit = unit};
-  if (format == FORMAT_INT && unit.field == NULL) {
+static gft_status open_file(Input *input, const char *path, gft_error *error) {
+  TRY(reader_open(&input->reader, path, error));
+  if (is_text(input) && input->format != FORMAT_HEX && !unit_is_number(input->unit)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
-                "--format int is for field elements, but %s holds bytes; use raw or hex",
-                opened.name);
+                "--format %s is for field elements, but %s holds bytes; use raw or hex",
+                input->format == FORMAT_INT ? "int" : "dec", input->reader.name);
   }
-  opened.file = standard ? stdin : fopen(path, "rbe");
-  TRY(adopt(input, opened, error));
-  gft_status status = measure(*input, error);
+  return measure(input, error);
+}
+
+gft_status input_open(Input **input, const char *path, Format format, Unit unit, gft_error *error) {
+  TRY(create(input, format, unit, error));
+  gft_status status = open_file(*input, path, error);
   if (status != GFT_OK) {
     input_close(*input);
     *input = NULL;
@@ -97,20 +110,28 @@ gft_status input_open(Input **input, const char *path, Format format, Unit unit,
 
 gft_status input_open_text(Input **input, const char *name, const char *text, Unit unit,
                            gft_error *error) {
-  FILE *file = fmemopen((void *)text, strlen(text), "r");
-  return adopt(input, (Input){.file = file, .name = name, .format = FORMAT_HEX, .unit = unit},
-               error);
+  TRY(create(input, FORMAT_HEX, unit, error));
+  Input *opened = *input;
+  opened->reader = (Reader){.file = fmemopen((void *)text, strlen(text), "r"), .name = name};
+  if (opened->reader.file == NULL) {
+    input_close(opened);
+    *input = NULL;
+    return FAIL_MEMORY(error);
+  }
+  opened->started = true;
+  scanner_start(&opened->scanner, &opened->reader, FORMAT_HEX);
+  return GFT_OK;
 }
 
 void input_close(Input *input) {
-  if (input != NULL && input->file != stdin) {
-    fclose(input->file);
+  if (input != NULL) {
+    reader_close(&input->reader);
   }
   free(input);
 }
 
 const char *input_name(const Input *input) {
-  return input->name;
+  return input->reader.name;
 }
 
 Unit input_unit(const Input *input) {
@@ -124,11 +145,11 @@ static gft_status check_not_longer(const Input *input, const Input *other, gft_e
     return GFT_OK;
   }
   uint64_t count = input->length / input->unit.bytes;
-  return FAIL(error, GFT_ERROR_ARGUMENT,
-              "the inputs must have equal lengths, but %s has %" PRIu64
-              " %s%s and %s has %s%" PRIu64,
-              input->name, count, input->unit.name, count == 1 ? "" : "s", other->name,
-              other->length_known ? "" : "at least ", least / input->unit.bytes);
+  return FAIL(
+      error, GFT_ERROR_ARGUMENT,
+      "the inputs must have equal lengths, but %s has %" PRIu64 " %s%s and %s has %s%" PRIu64,
+      input->reader.name, count, input->unit.name, count == 1 ? "" : "s", other->reader.name,
+      other->length_known ? "" : "at least ", least / input->unit.bytes);
 }
 
 static gft_status check_ties(const Input *input, gft_error *error) {
@@ -153,19 +174,32 @@ bool input_known_count(const Input *input, uint64_t *count) {
 /* Refuses the element that starts `offset` bytes into the input. */
 static gft_status refuse_element(const Input *input, uint64_t offset, gft_error *error) {
   const Field *field = input->unit.field;
-  bool raw = input->format == FORMAT_RAW;
-  return FAIL(error, GFT_ERROR_ARGUMENT,
-              "%s, %s %" PRIu64 ": element %" PRIu64 " has a bit at or above the degree, %u, so it "
-              "is not in the field %s; check --field and --format",
-              input->name, raw ? "byte" : "line", raw ? offset : input->scanner.value_line,
-              offset / input->unit.bytes, field->degree, field->name);
+  Text message = {0};
+  text_printf(&message, "%s, %s %" PRIu64 ": %s %" PRIu64 " ", input->reader.name,
+              is_text(input) ? "line" : "byte",
+              is_text(input) ? input->scanner.word.place.line : offset, input->unit.name,
+              offset / input->unit.bytes);
+  if (field != NULL) {
+    text_printf(&message,
+                "has a bit at or above the degree, %u, so it is not in the field %s; check --field "
+                "and --format",
+                field->degree, field->name);
+  } else {
+    text_printf(&message, "does not fit in %" PRIu64 " bits", unit_bits(input->unit));
+  }
+  if (input->format == FORMAT_INT) {
+    text_printf(&message, "; int is hexadecimal, and dec reads decimal, or binary digits after 0b");
+  }
+  error_set(error, GFT_ERROR_ARGUMENT, "%s", text_string(&message));
+  text_free(&message);
+  return GFT_ERROR_ARGUMENT;
 }
 
 /* Checks the whole units among the `count` bytes just read, and moves past them. */
 static gft_status accept_units(Input *input, const void *bytes, uint64_t count, gft_error *error) {
   const Field *field = input->unit.field;
   uint64_t units = count / input->unit.bytes;
-  if (field != NULL && field->degree < 8 * field->bytes) {
+  if (field != NULL) {
     uint64_t invalid = field_find_invalid(field, bytes, units);
     if (invalid < units) {
       return refuse_element(input, input->position + invalid * field->bytes, error);
@@ -177,18 +211,24 @@ static gft_status accept_units(Input *input, const void *bytes, uint64_t count, 
 
 /* Text is read a unit at a time, so that an error can name its line. */
 static gft_status read_text(Input *input, uint8_t *bytes, uint64_t capacity, gft_error *error) {
-  if (input->scanner.file == NULL) {
-    scanner_start(&input->scanner, input->file, input->name);
-  }
   uint64_t size = input->unit.bytes;
   uint64_t count = size;
   for (uint64_t done = 0; done < capacity && count == size; done += count) {
     bool fits = true;
-    TRY(input->format == FORMAT_INT
-            ? scanner_read_integer(&input->scanner, bytes + done, size, &count, &fits, error)
-            : scanner_read_bytes(&input->scanner, bytes + done, size, &count, error));
+    TRY(input->format != FORMAT_HEX
+            ? numerals_read_integer(&input->scanner, bytes + done, size, &count, &fits, error)
+            : numerals_read_bytes(&input->scanner, bytes + done, size, &count, error));
     TRY(fits ? accept_units(input, bytes + done, count, error)
              : refuse_element(input, input->position, error));
+  }
+  return GFT_OK;
+}
+
+static gft_status check_array_length(const Input *input, bool ended, gft_error *error) {
+  if (input->position > input->length || (ended && input->position < input->length)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "%s is %s than its .npy header says; save one whole array in it",
+                input->reader.name, input->position > input->length ? "longer" : "shorter");
   }
   return GFT_OK;
 }
@@ -196,16 +236,22 @@ static gft_status read_text(Input *input, uint8_t *bytes, uint64_t capacity, gft
 gft_status input_read(Input *input, void *units, uint64_t capacity, uint64_t *count,
                       gft_error *error) {
   *count = 0;
-  uint64_t start = input->position;
+  if (!input->started) {
+    TRY(start(input, error));
+  }
+  uint64_t first = input->position;
   uint64_t bytes = capacity * input->unit.bytes;
-  TRY(input->format == FORMAT_RAW
-          ? accept_units(input, units, fread(units, 1, bytes, input->file), error)
-          : read_text(input, units, bytes, error));
-  if (ferror(input->file)) {
-    return cannot_read(input->name, errno, error);
+  TRY(is_text(input)
+          ? read_text(input, units, bytes, error)
+          : accept_units(input, units, reader_read(&input->reader, units, bytes), error));
+  if (ferror(input->reader.file)) {
+    return reader_fail(&input->reader, errno, error);
+  }
+  if (input->format == FORMAT_NPY) {
+    TRY(check_array_length(input, input->position - first < bytes, error));
   }
   TRY(check_whole(input, input->position, error));
-  *count = (input->position - start) / input->unit.bytes;
+  *count = (input->position - first) / input->unit.bytes;
   if (*count < capacity) {
     input->length_known = true;
     input->length = input->position;

@@ -27,9 +27,7 @@ typedef struct Held {
 
 typedef struct Holdings {
   gft_context *context;
-  OutputFile *output;
-  Format output_format;
-  bool read_standard_input;
+  Writer output;
   Held *newest;
 } Holdings;
 
@@ -72,7 +70,7 @@ static void release_all(Holdings *holdings) {
     release(holdings, held->kind, held->object);
     free(held);
   }
-  output_close(holdings->output);
+  writer_close(&holdings->output);
   gft_context_close(holdings->context);
 }
 
@@ -87,14 +85,13 @@ gft_status runner_execute(const Runner *runner, const Operation *operation,
              .holdings = &holdings};
   TRY(field_parse(&run.field, run.options.field, error));
   TRY(format_parse(&run.format, invocation_flag(invocation, "format"), error));
-  TRY(output_open(&holdings.output, invocation_flag(invocation, "output"), error));
-  bool spare_terminal = run.format == FORMAT_RAW && output_is_terminal(holdings.output);
-  holdings.output_format = spare_terminal ? FORMAT_HEX : run.format;
-  const char *basis = invocation_flag(invocation, "basis");
-  holdings.read_standard_input = basis != NULL && strcmp(basis, "-") == 0;
+  TRY(output_open(&holdings.output.file, invocation_flag(invocation, "output"), error));
+  bool is_binary = run.format == FORMAT_RAW || run.format == FORMAT_NPY;
+  holdings.output.format =
+      is_binary && output_is_terminal(holdings.output.file) ? FORMAT_HEX : run.format;
   gft_status status = runner->run(&run, error);
   if (status == GFT_OK) {
-    status = output_commit(holdings.output, error);
+    status = writer_commit(&holdings.output, error);
   }
   release_all(&holdings);
   return status;
@@ -111,13 +108,6 @@ gft_status run_require(const Run *run, const char *flag, const char **value, gft
 }
 
 gft_status run_open(Run *run, const char *path, Unit unit, Input **input, gft_error *error) {
-  if (strcmp(path, "-") == 0) {
-    if (run->holdings->read_standard_input) {
-      return FAIL(error, GFT_ERROR_ARGUMENT,
-                  "only one input can be standard input; name a file for the others");
-    }
-    run->holdings->read_standard_input = true;
-  }
   TRY(input_open(input, path, run->format, unit, error));
   return hold(run, HELD_INPUT, *input, error);
 }
@@ -181,6 +171,12 @@ gft_status run_expect_variables(const Run *run, gft_error *error) {
     text_free(&names);
   }
   expr_free(expr);
+  Text note = {0};
+  expr_write_note(text, run->options.field, &note);
+  if (status == GFT_OK && note.length > 0) {
+    fprintf(stderr, "gftune: %s\n", note.data);
+  }
+  text_free(&note);
   return status;
 }
 
@@ -234,8 +230,7 @@ gft_status run_upload(Run *run, const Data *data, void **memory, gft_error *erro
 }
 
 gft_status run_write(Run *run, Unit unit, const void *units, uint64_t count, gft_error *error) {
-  const Holdings *holdings = run->holdings;
-  return format_write(holdings->output, holdings->output_format, unit, units, count, error);
+  return writer_write(&run->holdings->output, unit, units, count, error);
 }
 
 gft_status run_write_device(Run *run, Unit unit, const void *memory, uint64_t count,

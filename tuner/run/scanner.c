@@ -1,37 +1,34 @@
 #include "tuner/run/scanner.h"
 
-#include "runtime/field.h"
-
 #include <inttypes.h>
 #include <string.h>
 
 enum {
   NO_BREAK_SPACE = 0xa0,
   BYTE_ORDER_MARK = 0xfeff,
-  NOT_TEXT = 0xfffd,
-  MAX_DIGITS = FIELD_MAX_DEGREE / 4
+  NOT_TEXT = 0xfffd
 };
 
 /* Decodes just enough to know a BOM and a no-break space; other characters are refused anyway. */
-static int finish_utf8(FILE *file, int lead) {
+static int finish_utf8(Reader *reader, int lead) {
   if (lead < 0x80) {
     return lead;
   }
-  if (lead == 0xc2 && getc_unlocked(file) == 0xa0) {
+  if (lead == 0xc2 && reader_byte(reader) == 0xa0) {
     return NO_BREAK_SPACE;
   }
-  if (lead == 0xef && getc_unlocked(file) == 0xbb) {
-    return getc_unlocked(file) == 0xbf ? BYTE_ORDER_MARK : NOT_TEXT;
+  if (lead == 0xef && reader_byte(reader) == 0xbb) {
+    return reader_byte(reader) == 0xbf ? BYTE_ORDER_MARK : NOT_TEXT;
   }
   return NOT_TEXT;
 }
 
 static int read_character(const Scanner *scanner) {
-  int first = getc_unlocked(scanner->file);
+  int first = reader_byte(scanner->reader);
   if (first == EOF || scanner->encoding == ENCODING_UTF8) {
-    return finish_utf8(scanner->file, first);
+    return finish_utf8(scanner->reader, first);
   }
-  int second = getc_unlocked(scanner->file);
+  int second = reader_byte(scanner->reader);
   if (second == EOF) {
     return NOT_TEXT;
   }
@@ -39,16 +36,16 @@ static int read_character(const Scanner *scanner) {
 }
 
 static int read_first_character(Scanner *scanner) {
-  int first = getc_unlocked(scanner->file);
+  int first = reader_byte(scanner->reader);
   if (first != 0xff && first != 0xfe) {
-    return finish_utf8(scanner->file, first);
+    return finish_utf8(scanner->reader, first);
   }
   scanner->encoding = first == 0xff ? ENCODING_UTF16_LITTLE : ENCODING_UTF16_BIG;
-  return getc_unlocked(scanner->file) == (first ^ 1) ? read_character(scanner) : NOT_TEXT;
+  return reader_byte(scanner->reader) == (first ^ 1) ? read_character(scanner) : NOT_TEXT;
 }
 
-void scanner_start(Scanner *scanner, FILE *file, const char *name) {
-  *scanner = (Scanner){.file = file, .name = name, .line = 1, .column = 1};
+void scanner_start(Scanner *scanner, Reader *reader, Format format) {
+  *scanner = (Scanner){.reader = reader, .format = format, .place = {1, 1}};
   int first = read_first_character(scanner);
   scanner->ahead[0] = first == BYTE_ORDER_MARK ? read_character(scanner) : first;
   scanner->ahead[1] = read_character(scanner);
@@ -58,10 +55,10 @@ static void advance(Scanner *scanner) {
   int passed = scanner->ahead[0];
   scanner->ahead[0] = scanner->ahead[1];
   scanner->ahead[1] = read_character(scanner);
-  scanner->column++;
+  scanner->place.column++;
   if (passed == '\n' || (passed == '\r' && scanner->ahead[0] != '\n')) {
-    scanner->line++;
-    scanner->column = 1;
+    scanner->place.line++;
+    scanner->place.column = 1;
   }
 }
 
@@ -84,126 +81,178 @@ static int digit_value(int character) {
   return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
-static gft_status refuse(const Scanner *scanner, const char *problem, gft_error *error) {
+static bool is_among(int character, const char *characters) {
+  return character > 0 && character <= '~' && strchr(characters, character) != NULL;
+}
+
+int scanner_next_digit(Scanner *scanner) {
+  if (scanner->ahead[0] == '_' && digit_value(scanner->ahead[1]) >= 0) {
+    advance(scanner);
+  }
+  int digit = digit_value(scanner->ahead[0]);
+  if (digit >= 0) {
+    scanner->word.length++;
+    advance(scanner);
+  }
+  return digit;
+}
+
+gft_status scanner_refuse(const Scanner *scanner, Place place, const char *problem,
+                          gft_error *error) {
   return FAIL(error, GFT_ERROR_ARGUMENT, "%s, line %" PRIu64 ", column %" PRIu64 ": %s",
-              scanner->name, scanner->line, scanner->column, problem);
+              scanner->reader->name, place.line, place.column, problem);
+}
+
+static gft_status refuse(const Scanner *scanner, const char *problem, gft_error *error) {
+  return scanner_refuse(scanner, scanner->place, problem, error);
+}
+
+/* None of these says to remove the character, which would make another number of "2.0". */
+static const char *advice_for(int character) {
+  if (is_among(character, ".+-")) {
+    return "write each number as an integer in full, with no sign, point or exponent";
+  }
+  if (is_among(character, ":|*>")) {
+    return "if this is a dump with offsets or with repeated lines left out, " DUMP_ADVICE;
+  }
+  return "the text may hold only numbers, their separators, and comments after \"# \"";
 }
 
 static gft_status refuse_character(const Scanner *scanner, gft_error *error) {
   int character = scanner->ahead[0];
-  if (character == EOF || is_space(character)) {
-    return refuse(scanner, "digits must follow 0x", error);
-  }
   if (character < ' ' || character > '~') {
-    return refuse(scanner, "this is not hexadecimal text; binary data needs --format raw", error);
+    return refuse(scanner,
+                  "this character is not part of a number; save text as UTF-8, and note that "
+                  "binary data needs --format raw",
+                  error);
   }
-  char problem[64];
-  snprintf(problem, sizeof problem, "'%c' is not a hexadecimal digit; remove it", character);
+  char problem[256];
+  snprintf(problem, sizeof problem, "'%c' is not a %s digit; %s", character,
+           scanner->format == FORMAT_DEC ? "decimal" : "hexadecimal", advice_for(character));
   return refuse(scanner, problem, error);
 }
 
-static void skip_space(Scanner *scanner) {
-  while (is_space(scanner->ahead[0])) {
-    advance(scanner);
-  }
+static bool comes_next(const Scanner *scanner, const char *pair) {
+  return scanner->ahead[0] == pair[0] && scanner->ahead[1] == pair[1];
 }
 
-static bool skip_prefix(Scanner *scanner) {
-  bool prefixed = scanner->ahead[0] == '0' && (scanner->ahead[1] | 0x20) == 'x';
-  if (prefixed) {
-    advance(scanner);
-    advance(scanner);
-  }
-  return prefixed;
+static void advance_twice(Scanner *scanner) {
+  advance(scanner);
+  advance(scanner);
 }
 
-/* Reads the next digit of `hex` text, or -1 at its end. Guessing that "0x1 0x2" is the byte 12, or
- * two bytes, could be wrong, so it is refused. */
-static gft_status read_digit(Scanner *scanner, bool second_of_byte, int *digit, gft_error *error) {
-  if (is_space(scanner->ahead[0])) {
-    if (scanner->prefixed && second_of_byte) {
-      return refuse(scanner, "a number after 0x must be whole bytes; integers need --format int",
-                    error);
+/* "#57" and a spreadsheet's "#N/A" stand for values, so they are no comments. */
+static bool starts_line_comment(const Scanner *scanner) {
+  int second = scanner->ahead[1];
+  return comes_next(scanner, "//") || (scanner->ahead[0] == '#' && (second < '0' || second > '9') &&
+                                       (second < 'A' || second > 'Z'));
+}
+
+static gft_status skip_block_comment(Scanner *scanner, gft_error *error) {
+  Place start = scanner->place;
+  for (advance_twice(scanner); !comes_next(scanner, "*/"); advance(scanner)) {
+    if (scanner->ahead[0] == EOF) {
+      return scanner_refuse(scanner, start, "this comment is never closed", error);
     }
-    skip_space(scanner);
-    scanner->in_word = false;
   }
-  if (scanner->ahead[0] == EOF) {
-    *digit = -1;
-    return GFT_OK;
+  advance_twice(scanner);
+  return GFT_OK;
+}
+
+/* Skips a colon or a hyphen between two bytes, as in de:ad. A line may end in the colon. */
+static bool skip_joint(Scanner *scanner) {
+  int second = scanner->ahead[1];
+  bool joins = scanner->format == FORMAT_HEX && scanner->word.length == 2 &&
+               ((is_among(scanner->ahead[0], ":-") && digit_value(second) >= 0) ||
+                (scanner->ahead[0] == ':' && is_line_end(second)));
+  if (joins) {
+    scanner->punctuated = true;
+    advance(scanner);
   }
-  if (!scanner->in_word) {
-    scanner->prefixed = !second_of_byte && skip_prefix(scanner);
-    scanner->in_word = true;
+  return joins;
+}
+
+static gft_status skip_punctuation(Scanner *scanner, Word *next, gft_error *error) {
+  int character = scanner->ahead[0];
+  if (is_among(character, ",;")) {
+    if (!scanner->takes_comma) {
+      return refuse(scanner, "a number is missing before this separator", error);
+    }
+    scanner->takes_comma = false;
+    next->after_comma = true;
+  } else if (is_among(character, "[{(")) {
+    scanner->depth++;
+  } else if (is_among(character, "]})")) {
+    if (scanner->depth == 0) {
+      return refuse(scanner, "this bracket closes nothing", error);
+    }
+    scanner->depth--;
+    scanner->takes_comma = true;
   }
-  *digit = digit_value(scanner->ahead[0]);
-  if (*digit < 0) {
-    return refuse_character(scanner, error);
-  }
-  scanner->value_line = scanner->line;
+  scanner->punctuated = true;
   advance(scanner);
   return GFT_OK;
 }
 
-gft_status scanner_read_bytes(Scanner *scanner, uint8_t *bytes, uint64_t capacity, uint64_t *count,
-                              gft_error *error) {
-  for (*count = 0; *count < capacity; ++*count) {
-    int high = 0;
-    int low = 0;
-    TRY(read_digit(scanner, false, &high, error));
-    if (high < 0) {
+static gft_status skip_gap(Scanner *scanner, Word *next, gft_error *error) {
+  while (digit_value(scanner->ahead[0]) < 0) {
+    if (is_space(scanner->ahead[0])) {
+      next->after_a_space = true;
+      advance(scanner);
+    } else if (starts_line_comment(scanner)) {
+      while (!is_line_end(scanner->ahead[0])) {
+        advance(scanner);
+      }
+    } else if (comes_next(scanner, "/*")) {
+      next->after_a_space = true;
+      TRY(skip_block_comment(scanner, error));
+    } else if (is_among(scanner->ahead[0], ",;[]{}()\"'")) {
+      TRY(skip_punctuation(scanner, next, error));
+    } else {
       break;
     }
-    TRY(read_digit(scanner, true, &low, error));
-    if (low < 0) {
-      return FAIL(error, GFT_ERROR_ARGUMENT,
-                  "%s, line %" PRIu64 ": an odd number of digits; a byte takes two", scanner->name,
-                  scanner->value_line);
-    }
-    bytes[*count] = (uint8_t)(high << 4 | low);
   }
   return GFT_OK;
 }
 
-static gft_status expect_line_end(Scanner *scanner, gft_error *error) {
-  while (is_space(scanner->ahead[0]) && !is_line_end(scanner->ahead[0])) {
-    advance(scanner);
+static char skip_prefix(Scanner *scanner) {
+  char prefix = '\0';
+  int letter = scanner->ahead[1] | 0x20;
+  if (scanner->ahead[0] == '0' &&
+      (letter == 'x' || (letter == 'b' && scanner->format == FORMAT_DEC))) {
+    prefix = (char)letter;
+  } else if (comes_next(scanner, "\\x") && scanner->format == FORMAT_HEX) {
+    prefix = '\\';
   }
-  if (digit_value(scanner->ahead[0]) >= 0) {
-    return refuse(scanner, "a second number; --format int takes one element a line", error);
+  if (prefix != '\0') {
+    advance_twice(scanner);
   }
-  return is_line_end(scanner->ahead[0]) ? GFT_OK : refuse_character(scanner, error);
+  return prefix;
 }
 
-gft_status scanner_read_integer(Scanner *scanner, uint8_t *bytes, uint64_t size, uint64_t *count,
-                                bool *fits, gft_error *error) {
-  *count = 0;
-  *fits = true;
-  skip_space(scanner);
-  if (scanner->ahead[0] == EOF) {
-    return GFT_OK;
+gft_status scanner_next_word(Scanner *scanner, bool *found, gft_error *error) {
+  Word next = {.after_comma = skip_joint(scanner)};
+  TRY(skip_gap(scanner, &next, error));
+  *found = scanner->ahead[0] != EOF;
+  if (!*found) {
+    return scanner->depth == 0
+               ? GFT_OK
+               : refuse(scanner, "a bracket is never closed; the text may be cut short", error);
   }
-  skip_prefix(scanner);
+  next.place = scanner->place;
+  next.prefix = skip_prefix(scanner);
   if (digit_value(scanner->ahead[0]) < 0) {
-    return refuse_character(scanner, error);
+    return next.prefix == '\0'  ? refuse_character(scanner, error)
+           : next.prefix == 'b' ? refuse(scanner, "digits must follow 0b", error)
+                                : refuse(scanner, "digits must follow 0x", error);
   }
-  scanner->value_line = scanner->line;
-  while (scanner->ahead[0] == '0') {
-    advance(scanner);
+  bool escapes_run_on = next.prefix == '\\' && scanner->word.prefix == '\\';
+  if (scanner->word.place.line != 0 && !next.after_comma && !next.after_a_space &&
+      !escapes_run_on) {
+    return scanner_refuse(scanner, next.place,
+                          "no space or comma parts this number from what is before it", error);
   }
-  uint8_t digits[MAX_DIGITS];
-  size_t length = 0;
-  for (; digit_value(scanner->ahead[0]) >= 0; advance(scanner)) {
-    if (length == 2 * size || length == MAX_DIGITS) {
-      *fits = false;
-      return GFT_OK;
-    }
-    digits[length++] = (uint8_t)digit_value(scanner->ahead[0]);
-  }
-  memset(bytes, 0, size);
-  for (size_t nibble = 0; nibble < length; nibble++) {
-    bytes[nibble / 2] |= (uint8_t)(digits[length - 1 - nibble] << (4 * (nibble % 2)));
-  }
-  *count = size;
-  return expect_line_end(scanner, error);
+  scanner->word = next;
+  scanner->takes_comma = true;
+  return GFT_OK;
 }

@@ -1,12 +1,14 @@
-/* Reads hexadecimal text as people save it: with a BOM, in UTF-8 or UTF-16, with any line ending,
- * in either case, with or without "0x". */
+/* Splits text into words of digits, as people save it: with a BOM, in UTF-8 or UTF-16, with any
+ * line ending, in either case, with or without "0x", in lists and among comments. */
 #ifndef TUNER_RUN_SCANNER_H
 #define TUNER_RUN_SCANNER_H
 
-#include "base/error.h"
+#include "tuner/run/format.h"
+#include "tuner/run/reader.h"
 
-#include <stdbool.h>
-#include <stdio.h>
+#define DUMP_ADVICE                                                                                \
+  "give the original file with --format raw, or dump its bytes alone with `xxd -p` or "            \
+  "`od -An -v -tx1`"
 
 typedef enum Encoding {
   ENCODING_UTF8,
@@ -14,29 +16,42 @@ typedef enum Encoding {
   ENCODING_UTF16_BIG
 } Encoding;
 
-typedef struct Scanner {
-  FILE *file;
-  const char *name;
-  Encoding encoding;
-  int ahead[2];  /* the next two characters, or EOF */
-  uint64_t line; /* of the next character, from 1 */
+typedef struct Place {
+  uint64_t line; /* from 1; 0 for no place */
   uint64_t column;
-  bool in_word;        /* a digit has been read since the last white space */
-  bool prefixed;       /* that word began with "0x" */
-  uint64_t value_line; /* where the last byte or integer ended */
+} Place;
+
+typedef struct Word {
+  Place place;
+  char prefix;        /* 'x' for 0x, 'b' for 0b, '\\' for \x, or NUL */
+  uint64_t length;    /* how many digits have been taken */
+  bool after_comma;   /* or a semicolon */
+  bool after_a_space; /* or a comment */
+} Word;
+
+typedef struct Scanner {
+  Reader *reader;
+  Format format;
+  Encoding encoding;
+  int ahead[2];     /* the next two characters, or EOF */
+  Place place;      /* of the next character */
+  Word word;        /* the latest */
+  uint64_t depth;   /* how many brackets are open */
+  bool takes_comma; /* a value has come since the last one */
+  bool punctuated;  /* the text is a list, and no mere run of digits */
+  bool noted;       /* the user has been told how it is understood */
 } Scanner;
 
-/* Starts reading a file. A read error looks like its end: the caller checks ferror. */
-void scanner_start(Scanner *scanner, FILE *file, const char *name);
+void scanner_start(Scanner *scanner, Reader *reader, Format format);
 
-/* Reads up to `capacity` bytes of two digits each. White space means nothing, but a number that
- * starts with "0x" must be whole bytes. */
-gft_status scanner_read_bytes(Scanner *scanner, uint8_t *bytes, uint64_t capacity, uint64_t *count,
-                              gft_error *error);
+/* Moves to the first digit of the next word, once the last one's digits are all taken. At the end
+ * of the text, it clears *found and keeps `word`. */
+gft_status scanner_next_word(Scanner *scanner, bool *found, gft_error *error);
 
-/* Reads the next line that is not blank as an integer, into `size` little-endian bytes. Sets *count
- * to `size`, or to 0 at the end; and *fits to whether they hold it. */
-gft_status scanner_read_integer(Scanner *scanner, uint8_t *bytes, uint64_t size, uint64_t *count,
-                                bool *fits, gft_error *error);
+/* Takes the word's next hexadecimal digit, or returns -1 at its end. */
+int scanner_next_digit(Scanner *scanner);
+
+gft_status scanner_refuse(const Scanner *scanner, Place place, const char *problem,
+                          gft_error *error);
 
 #endif
