@@ -1,6 +1,7 @@
 # `make check-arm` cross-builds the command for 64-bit Arm, and checks under qemu that it gives the
-# pinned digests. ARM_ROWS=merkle narrows it.
+# pinned digests. Emulation is slow, so it takes a sample of them; ARM_ROWS=. takes all.
 
+ARM_ROWS ?= [ ](mul|inv|ghash) |gao-mateer|sumcheck.*top.*--eq|leaf-bytes 80
 ARM := aarch64-linux-gnu
 ARM_PACKAGES := gcc-$(ARM) libc6-dev-arm64-cross qemu-user
 ARM_BUILD := $(BUILD)/arm
@@ -34,4 +35,4 @@ check-arm: $(BUILD)/tests/tuner/test_digests $(ARM_ROOT)/unpacked $(ARM_BUILD)/e
 	  CPPFLAGS='$(addprefix -isystem $(ARM_ROOT)/usr/include/,. lua5.4 $(ARM))' \
 	  LDFLAGS=-L$(ARM_ROOT)/usr/lib/$(ARM) $(ARM_BUILD)/gftune
 	@GFTUNE_COMMAND=$(ARM_BUILD)/emulated-gftune GFTUNE_TEST_DEVICE=host \
-	  $(TALLY) arm $(RUN_TEST) $< $(ARM_ROWS)
+	  $(TALLY) arm $(RUN_TEST) $< '$(ARM_ROWS)'

@@ -10,6 +10,7 @@ GFTUNE_VECTORS=$(realpath -m "${GFTUNE_VECTORS:-$vectors}")
 TEST_LOGS=$(mktemp -d)
 trap 'rm -r "$TEST_LOGS"' EXIT
 export GFTUNE_VECTORS TEST_LOGS
+export LD_LIBRARY_PATH="$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 cd "$pack"
 
 find tests -type f -name 'test_*' ! -name '*.*' | sort | grep -E "${1:-.}" |

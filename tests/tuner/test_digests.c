@@ -1,11 +1,12 @@
 /* `gftune run` must give the bytes that digests.txt pins. The CPU references share conventions with
  * the launches, so where the published vectors are missing, only this notices one that changes.
- * An argument narrows it to the rows that hold that text. */
+ * An argument narrows it to the rows that match that regular expression. */
 #include "base/random.h"
 #include "base/sha256.h"
 #include "tests/support/command.h"
 #include "tests/support/plans.h"
 
+#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -50,14 +51,15 @@ static Digest digest_of_run(const char *command) {
 }
 
 static void every_row_gives_its_digest(void **state) {
-  const char *wanted = *state;
+  regex_t wanted;
+  assert_int_equal(regcomp(&wanted, *state, REG_EXTENDED | REG_NOSUB), 0);
   Text table = {0};
   ASSERT_OK(text_read_file(&table, "tests/tuner/digests.txt", &test_error));
   int rows = 0;
   int wrong = 0;
   for (char *rest = table.data; rest != NULL;) {
     char *row = strsep(&rest, "\n");
-    if (row[0] == '#' || row[0] == '\0' || strstr(row, wanted) == NULL) {
+    if (row[0] == '#' || row[0] == '\0' || regexec(&wanted, row, 0, NULL, 0) != 0) {
       continue;
     }
     const char *pinned = strsep(&row, " ");
@@ -70,6 +72,7 @@ static void every_row_gives_its_digest(void **state) {
     }
     rows++;
   }
+  regfree(&wanted);
   text_free(&table);
   assert_true(rows > 0);
   assert_int_equal(wrong, 0);
@@ -77,7 +80,7 @@ static void every_row_gives_its_digest(void **state) {
 
 int main(int count, char **arguments) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test_prestate(every_row_gives_its_digest, count > 1 ? arguments[1] : ""),
+      cmocka_unit_test_prestate(every_row_gives_its_digest, count > 1 ? arguments[1] : "."),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
