@@ -1,4 +1,4 @@
-"""Arrays of PyTorch, CuPy and NumPy, and plain bytes, seen as memory.
+"""Arrays of PyTorch, CuPy and NumPy, and buffers, seen as memory.
 
 No library is imported here: whoever holds one of its arrays has done that already.
 """
@@ -6,12 +6,15 @@ No library is imported here: whoever holds one of its arrays has done that alrea
 import ctypes
 import math
 import sys
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ._native import Error
 
+if TYPE_CHECKING:
+    from .plan import Context
+
 Array = TypeVar("Array")
-"""A PyTorch tensor, a CuPy or NumPy array, bytes or a bytearray. Results are of the same kind."""
+"""An array of any library, or a buffer such as bytes. Results are of the same kind."""
 
 Shape = tuple[int, ...]
 
@@ -22,13 +25,22 @@ class View:
     address: int
     nbytes: int
     shape: Shape
+    has_shape = True  # plain bytes have none to speak of
     item_bytes = 1
+    item_type: object = "uint8"
+    plain = True  # whether the items are little-endian integers or bytes
     contiguous = True
     writable = True
     gpu: int | None = None  # the device's ordinal; None for host memory
 
     def __init__(self, array: Any) -> None:
         self.array = array
+
+    def describe(self, dtype: Any) -> None:
+        """Takes the facts of a NumPy type."""
+        self.item_bytes = dtype.itemsize
+        self.item_type = dtype
+        self.plain = dtype.kind in "uiVS" and dtype.byteorder != ">"
 
     def stream(self) -> int:
         """The library's current stream on this array's device."""
@@ -47,6 +59,8 @@ class TorchView(View):
         self.contiguous = array.is_contiguous()
         self.address = array.data_ptr()
         self.item_bytes = array.element_size()
+        self.item_type = array.dtype
+        self.plain = "int" in str(array.dtype)
         self.nbytes = array.numel() * self.item_bytes
         self.shape = tuple(array.shape)
         self.gpu = array.get_device() if array.is_cuda else None
@@ -65,9 +79,12 @@ class NumpyView(View):
     def __init__(self, array: Any) -> None:
         super().__init__(array)
         if array.dtype.hasobject:
-            raise Error("an array holds Python objects: use a type such as uint8 or uint64")
+            raise Error(
+                "an array holds Python objects: use a type such as uint8 or uint64, "
+                "or gftune.Field(...).array(values)"
+            )
         self.contiguous = array.flags.c_contiguous
-        self.item_bytes = array.itemsize
+        self.describe(array.dtype)
         self.nbytes = array.nbytes
         self.shape = array.shape
         self.locate()
@@ -94,21 +111,34 @@ class CupyView(NumpyView):
             return CupyView(sys.modules["cupy"].empty(shape, "uint8" if raw else self.array.dtype))
 
 
-class BytesView(View):
-    def __init__(self, array: bytes | bytearray) -> None:
+class Buffer(ctypes.Structure):
+    """A Py_buffer, of which only the address is read."""
+
+    _fields_ = (("address", ctypes.c_void_p), ("rest", ctypes.c_void_p * 10))
+
+
+class BufferView(View):
+    def __init__(self, array: Any) -> None:
         super().__init__(array)
-        self.nbytes = len(array)
-        self.shape = (self.nbytes,)
-        self.writable = isinstance(array, bytearray)
-        # While it is exported, a bytearray cannot be resized, and so cannot move.
-        if isinstance(array, bytearray):
-            self.export = (ctypes.c_char * len(array)).from_buffer(array)
-            self.address = ctypes.addressof(self.export)
-        else:
-            self.address = ctypes.cast(ctypes.c_char_p(array), ctypes.c_void_p).value or 0
+        self.export = memoryview(array)  # which stops a bytearray from being resized, and so moved
+        self.contiguous = self.export.c_contiguous
+        self.writable = not self.export.readonly
+        self.nbytes = self.export.nbytes
+        self.shape = self.export.shape or ()
+        self.has_shape = self.export.ndim > 1
+        self.item_bytes = self.export.itemsize
+        self.item_type = self.export.format
+        self.plain = self.export.format.lstrip("@=<") in tuple("cbBhHiIlLqQnN")
+        if self.contiguous:
+            buffer = Buffer()
+            ctypes.pythonapi.PyObject_GetBuffer(
+                ctypes.py_object(self.export), ctypes.byref(buffer), 0
+            )
+            self.address = buffer.address or 0
+            ctypes.pythonapi.PyBuffer_Release(ctypes.byref(buffer))
 
     def empty(self, shape: Shape, raw: bool = False) -> View:
-        return BytesView(bytearray(math.prod(shape)))
+        return BufferView(bytearray(math.prod(shape) * (1 if raw else self.item_bytes)))
 
 
 LIBRARIES: tuple[tuple[str, str, type[View]], ...] = (
@@ -118,15 +148,25 @@ LIBRARIES: tuple[tuple[str, str, type[View]], ...] = (
 )
 
 
-def view_of(array: object) -> View:
-    if isinstance(array, bytes | bytearray):
-        return BytesView(array)
+def any_view(array: object, context: "Context") -> View:
     for module, name, kind in LIBRARIES:
         if isinstance(array, getattr(sys.modules.get(module), name, ())):
-            view = kind(array)
-            if not view.contiguous:
-                raise Error("an array is not contiguous in row-major order: pass a contiguous copy")
-            return view
-    raise TypeError(
-        f"expected a PyTorch, CuPy or NumPy array, or bytes, not {type(array).__name__}"
-    )
+            return kind(array)
+    if hasattr(array, "__dlpack__") or hasattr(array, "__cuda_array_interface__"):
+        from .device_array import exchanged_view
+
+        return exchanged_view(array, context)
+    try:
+        return BufferView(array)
+    except TypeError:
+        raise TypeError(
+            f"expected an array or bytes, not {type(array).__name__}: "
+            "gftune.Field(...).array(values) makes an array of integers"
+        ) from None
+
+
+def view_of(array: object, context: "Context") -> View:
+    view = any_view(array, context)
+    if not view.contiguous:
+        raise Error("an array is not contiguous in row-major order: pass a contiguous copy")
+    return view

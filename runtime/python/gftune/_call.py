@@ -5,9 +5,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from . import _native
+from . import _mistakes, _moduli, _native
 from ._arrays import View, view_of
 from ._native import Error
+from ._pool import Block
 from .plan import Plan
 
 
@@ -21,37 +22,24 @@ class Call:
         if not inputs:
             raise Error("there must be at least one input")
         self.plan = plan
-        self.first = view_of(inputs[0])
+        self.first = view_of(inputs[0], plan.context)
         self.on_host = self.first.gpu is None
-        if not self.on_host and self.first.gpu != plan.context._gpu:
-            raise Error(
-                f"the array is on cuda:{self.first.gpu} and the plan on {plan.context.device}: "
-                "open a context on the array's device"
-            )
+        plan.context._check_gpu(self.first.gpu)
         self.inputs = [self.first, *map(self.view, inputs[1:])]
         self.stream = self.first.stream()
-        self.lent: list[int] = []
         self.outputs: list[tuple[View, int]] = []
-        self.temporaries: list[View] = []
+        self.temporaries: list[View | Block] = []
 
     def __enter__(self) -> "Call":
         return self
 
     def __exit__(self, kind: object, failure: object, traceback: object) -> None:
         context = self.plan.context._handle
-        try:
-            for view, memory in self.outputs if failure is None else ():
-                _native.call("download", context, view.address, memory, view.nbytes, self.stream)
-        finally:
-            self.release()
-
-    def release(self) -> None:
-        while self.lent:
-            _native.FUNCTIONS["free"](self.plan.context._handle, self.lent.pop())
-        self.temporaries.clear()
+        for view, memory in self.outputs if failure is None else ():
+            _native.call("download", context, view.address, memory, view.nbytes, self.stream)
 
     def view(self, array: object) -> View:
-        view = view_of(array)
+        view = view_of(array, self.plan.context)
         if view.gpu != self.first.gpu or not (self.on_host or type(view) is type(self.first)):
             raise Error("the arrays of a call must be on one device, and there of one library")
         return view
@@ -64,6 +52,10 @@ class Call:
             raise Error(f"the inputs must be of equal length, and they have {lengths} bytes")
         if lengths[0] % unit != 0:
             raise Error(f"{lengths[0]} bytes are not a whole number of {noun} of {unit} bytes")
+        if noun == "elements":
+            _mistakes.check_elements(self.inputs, unit)
+            for view in self.inputs:
+                _mistakes.warn(_moduli.conflict(self.plan, view.array))
         return lengths[0] // unit
 
     def given(self, out: object, nbytes: int) -> View:
@@ -99,13 +91,13 @@ class Call:
 
     def temporary(self, nbytes: int) -> int:
         """Device memory. The libraries reuse theirs in stream order, so it may go once queued."""
-        if not self.on_host:
-            self.temporaries.append(self.first.empty((nbytes,), raw=True))
-            return self.temporaries[-1].address
-        memory = ctypes.c_void_p()
-        _native.call("alloc", self.plan.context._handle, ctypes.byref(memory), nbytes)
-        self.lent.append(memory.value or 0)
-        return self.lent[-1]
+        context = self.plan.context
+        self.temporaries.append(
+            context._pool.take(nbytes, context)
+            if self.on_host
+            else self.first.empty((nbytes,), raw=True)
+        )
+        return self.temporaries[-1].address
 
     def upload(self, source: bytes | int, nbytes: int) -> int:
         memory = self.temporary(nbytes)
@@ -124,7 +116,7 @@ class Call:
         return self.outputs[-1][1]
 
     def read_all(self) -> "ctypes.Array[ctypes.c_void_p]":
-        return (ctypes.c_void_p * len(self.inputs))(*map(self.read, self.inputs))
+        return _native.pointers([*map(self.read, self.inputs)])
 
     def launch(self, size: int | None = None) -> Any:
         """A gft_launch, with the scratch for `size` unless that is None."""

@@ -4,6 +4,7 @@ import ctypes
 import enum
 import operator
 import os
+from collections.abc import Sequence
 from ctypes import c_char_p, c_int, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -100,6 +101,7 @@ FALLIBLE = {
     "alloc": "ppn",
     "upload": "pppnp",
     "download": "pppnp",
+    "synchronize": "pp",
     "plan_create": "pppp",
     "pipeline_create": "ppp",
     "pipeline_run": "ppppn",
@@ -149,6 +151,8 @@ INFALLIBLE = {
     "plan_variant": "tp",
     "plan_element_bytes": "np",
     "plan_scratch_bytes": "npn",
+    "field_note": "nppn",
+    "expr_note": "npppn",
     "sumcheck_free": "-p",
     "sumcheck_degree": "np",
     "sumcheck_table_count": "np",
@@ -192,6 +196,10 @@ def number(name: str, *arguments: object) -> int:
 
 def text(name: str, *arguments: object) -> str:
     return str(FUNCTIONS[name](*arguments), errors="replace")
+
+
+def pointers(addresses: Sequence[int]) -> "ctypes.Array[c_void_p]":
+    return (c_void_p * len(addresses))(*addresses)
 
 
 def version() -> str:

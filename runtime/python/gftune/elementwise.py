@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from . import _mistakes
 from ._arrays import Array
 from ._call import Call
 from .plan import Context, FieldPlan, Plan
@@ -73,4 +74,5 @@ class Map(Plan):
         super().__init__(context, "map", expr=expr, field=field, size=size, variant=variant)
 
     def __call__(self, *inputs: Array, out: Array | None = None) -> Array:
+        _mistakes.warn(self._order_note)
         return apply(self, out, *inputs)

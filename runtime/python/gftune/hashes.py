@@ -2,7 +2,6 @@
 
 import ctypes
 import struct
-import weakref
 from collections.abc import Sequence
 from typing import Any, Generic, cast
 
@@ -109,8 +108,7 @@ class HashStream(Handle, Generic[Array]):
 
     def __init__(self, plan: Hash, key: bytes, like: Array) -> None:
         # Holding `like` itself would keep its memory, and stop a bytearray from being resized.
-        self._owner = Call(plan, view_of(like).empty((1,), raw=True).array)
-        weakref.finalize(self, self._owner.release).atexit = False
+        self._owner = Call(plan, view_of(like, plan.context).empty((1,), raw=True).array)
         self._state: Any = ctypes.pointer(_native.HashState())
         memory = self._owner.temporary(STATE_MEMORY)
         _native.call("hash_begin", self._state, plan._handle, checked(key), memory)

@@ -1,11 +1,10 @@
 """Multilinear tables, and sumcheck. A point has z[i] for bit i of the index."""
 
 import ctypes
-import weakref
 from collections.abc import Sequence
 from typing import Literal, cast, overload
 
-from . import _native
+from . import _mistakes, _native
 from ._arrays import Array
 from ._call import Call
 from ._native import Error
@@ -32,6 +31,7 @@ class Eq(FieldPlan):
             raise Error("eq needs `like` or `out`, to know what kind of array to fill")
         with Call(self, like if out is None else out) as call:
             count = 1 << len(point)
+            _mistakes.check_type(call.first)
             output = call.elements(out, count)
             call.run("eq", call.write(output), self._pack(point), len(point), size=count)
         return cast(Array, output.array)
@@ -117,8 +117,7 @@ class Prover(Handle):
 
     def __init__(self, plan: Sumcheck) -> None:
         self._plan = plan
-        self._calls: list[Call] = []  # what holds the tables and the scratch of the run
-        weakref.finalize(self, release_all, self._calls).atexit = False
+        self._call: Call | None = None  # what holds the tables and the scratch of the run
         self._handle = own(
             self, "sumcheck_free", _native.create("sumcheck_create", plan._handle), plan
         )
@@ -128,16 +127,12 @@ class Prover(Handle):
     def begin(self, *tables: Array, point: Sequence[int] = ()) -> None:
         """Takes the tables in their variables' alphabetical order. `point` is for eq weights."""
         call = Call(self._plan, *tables)
-        try:
-            count = call.count()
-            weights = (self._plan._pack(point) or None, len(point))
-            arguments = (call.read_all(), len(tables), count, *weights, call.launch(count))
-            _native.call("sumcheck_begin", self._handle, *arguments)
-        except BaseException:
-            call.release()
-            raise
-        release_all(self._calls)
-        self._calls.append(call)
+        count = call.count()
+        _mistakes.warn(self._plan._order_note)
+        weights = (self._plan._pack(point) or None, len(point))
+        arguments = (call.read_all(), len(tables), count, *weights, call.launch(count))
+        _native.call("sumcheck_begin", self._handle, *arguments)
+        self._call = call
 
     def round(self) -> list[int]:
         """Waits for the round's polynomial, and returns its coefficients, the constant first."""
@@ -149,15 +144,10 @@ class Prover(Handle):
     def finish(self) -> list[int]:
         """Each table's value at the challenges."""
         values = self._fetch("sumcheck_finish", self.table_count)
-        release_all(self._calls)
+        self._call = None
         return values
 
     def _fetch(self, function: str, count: int) -> list[int]:
         out = ctypes.create_string_buffer(count * self._plan.element_bytes)
         _native.call(function, self._handle, out)
         return self._plan._unpack(out.raw)
-
-
-def release_all(calls: list[Call]) -> None:
-    while calls:
-        calls.pop().release()

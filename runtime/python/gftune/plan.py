@@ -6,10 +6,15 @@ import os
 import threading
 import weakref
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
-from . import _native
+from . import _mistakes, _moduli, _native
 from ._native import Error
+from ._pool import Pool
+
+FieldName = Any
+"""A name, a modulus as text or as an integer, or a field or an array of galois."""
 
 
 def release(function: str, handle: int, owner: object) -> None:
@@ -56,6 +61,18 @@ class Context(Handle):
             self, "pipeline_free", _native.create("pipeline_create", self._handle, None)
         )
         self._pipeline_lock = threading.Lock()
+        self._pool = Pool(self._handle)
+        weakref.finalize(self, self._pool.empty).atexit = False
+
+    def _wait(self, stream: int | None = None) -> None:
+        _native.call("synchronize", self._handle, stream)
+
+    def _check_gpu(self, gpu: int | None) -> None:
+        if gpu is not None and gpu != self._gpu:
+            raise Error(
+                f"the array is on cuda:{gpu} and the plan on {self.device}: "
+                "open a context on the array's device"
+            )
 
     def _run_pipeline(self, function: str, *arguments: object) -> None:
         with self._pipeline_lock:
@@ -70,7 +87,13 @@ class Plan(Handle):
     """
 
     def __init__(self, context: Context, operation: str, **values: Any) -> None:
+        field = values.get("field")
+        if isinstance(field, str):
+            _mistakes.warn(_mistakes.note("field_note", field))
+        values["field"] = _moduli.text(field)
         options = _native.options(_native.PlanOptions, values)
+        self.field = values["field"] or "gf128"
+        self._order_note = _mistakes.note("expr_note", values.get("expr"), values["field"])
         self.context = context
         self._operation = operation
         self._handle = _native.create("plan_create", context._handle, operation.encode(), options)
@@ -78,6 +101,11 @@ class Plan(Handle):
         self.variant = _native.text("plan_variant", self._handle)
         self.origin = _native.text("origin_name", _native.number("plan_origin", self._handle))
         self.element_bytes = _native.number("plan_element_bytes", self._handle)
+
+    @cached_property
+    def field_order(self) -> int:
+        """The number of the field's elements."""
+        return _moduli.order(self)
 
     def __repr__(self) -> str:
         return f"<{self._operation} on {self.context.device}, {self.origin}: {self.variant}>"
@@ -98,6 +126,7 @@ class Plan(Handle):
         return self._unpack(out.raw)[0]
 
     def _pack(self, elements: Iterable[int]) -> bytes:
+        _mistakes.check_integers(elements, self.element_bytes)
         try:
             return b"".join(
                 operator.index(each).to_bytes(self.element_bytes, "little") for each in elements

@@ -18,9 +18,10 @@ def test_results_keep_the_type_and_the_layout(context):
     assert gftune.Square(context)(words(3, 4, 2)).shape == (3, 4, 2)
     dot = gftune.Dot(context)
     assert dot(words(5, 2), words(5, 2)).shape == (1, 2)
-    assert dot(words(10), words(10)).shape == (2,)
-    assert dot(words(10), words(10)).dtype == numpy.int64
-    assert gftune.Dot(context, field="gf8")(words(3), words(3)).dtype == numpy.uint8
+    with pytest.warns(gftune.InputWarning):
+        assert dot(words(10), words(10)).shape == (2,)
+        assert dot(words(10), words(10)).dtype == numpy.int64
+        assert gftune.Dot(context, field="gf8")(words(3), words(3)).dtype == numpy.uint8
 
 
 def test_bad_arrays_are_refused(context):
@@ -63,8 +64,8 @@ def test_bad_values_are_refused(context):
 
 
 def test_options_of_the_wrong_type_are_refused(context):
-    with pytest.raises(TypeError, match="field must be a string, not int"):
-        gftune.Mul(context, field=0x11B)
+    with pytest.raises(TypeError, match="field must be a string, not float"):
+        gftune.Mul(context, field=283.0)
     with pytest.raises(TypeError, match="database must be a string, not int"):
         gftune.Context("host", database=1)
     with pytest.raises(TypeError, match="size must be an integer, not float"):
