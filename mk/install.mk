@@ -49,8 +49,12 @@ dist:
 	  --file $(BUILD)/$(DIST).tar.gz $(SOURCE_FILES)
 	@echo $(BUILD)/$(DIST).tar.gz
 
+# auditwheel adds the libraries that not every Linux has, and names the oldest glibc that serves.
 wheel:
 	@mk/packages.sh $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
-	@$(MAKE) --no-print-directory --silent $(VENV)/bin/pip
-	$(VENV)/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(BUILD) .
+	@$(MAKE) --no-print-directory --silent $(VENV)/installed
+	@rm -rf $(BUILD)/bare-wheel $(BUILD)/$(DIST)-*.whl
+	$(VENV)/bin/hatchling build --target wheel --directory $(BUILD)/bare-wheel
+	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair --wheel-dir $(BUILD) $(BUILD)/bare-wheel/*
+	$(VENV)/bin/twine check --strict $(BUILD)/$(DIST)-*.whl
 	@ls $(BUILD)/$(DIST)-*.whl

@@ -10,7 +10,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-LUA = "liblua5.4.so.0"
+# `make wheel` has auditwheel add Lua and SQLite, and Lua's licence must go with it.
 LUA_LICENCE = Path("/usr/share/doc/liblua5.4-0/copyright")
 
 
@@ -20,12 +20,8 @@ class NativeParts(BuildHookInterface):  # type: ignore[type-arg]
         parts = {name: self.folder / name for name in ("gftune", "libgftune.so")}
         self.make("check-packages")
         self.make(*map(str, parts.values()))
-
-        # Few machines have Lua, so it goes along. SQLite does not: a second copy in a process
-        # would undo the first one's file locks.
-        lua = Path(subprocess.check_output(["cc", f"-print-file-name={LUA}"], text=True).strip())
-        if lua.is_absolute() and LUA_LICENCE.exists():
-            parts |= {LUA: lua, "LUA-LICENCE": LUA_LICENCE}
+        if LUA_LICENCE.exists():
+            parts["LUA-LICENCE"] = LUA_LICENCE
 
         for name, path in parts.items():
             build_data["force_include"][str(path.resolve())] = f"gftune/{name}"
@@ -36,6 +32,6 @@ class NativeParts(BuildHookInterface):  # type: ignore[type-arg]
         shutil.rmtree(self.folder)
 
     def make(self, *targets: str) -> None:
-        settings = [f"BUILD={self.folder}", "LDFLAGS=-s -Wl,-rpath,'$$ORIGIN'"]
+        settings = [f"BUILD={self.folder}", "LDFLAGS=-s"]
         command = ["make", "--silent", f"-j{os.cpu_count() or 1}", *settings, *targets]
         subprocess.run(command, cwd=self.root, env=os.environ | {"MAKEFLAGS": ""}, check=True)
