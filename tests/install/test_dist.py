@@ -20,6 +20,8 @@ def test_a_wheel_built_from_the_tarball_works(run, make, root, device, tmp_path)
     [metadata] = site.glob("gftune-*/METADATA")
     assert "Requires-Dist: nvidia-cuda-nvrtc" in metadata.read_text()
     assert "License-Expression: MIT OR Apache-2.0" in metadata.read_text()
+    assert len(list(metadata.parent.glob("licenses/LICENSE-*"))) == 2
+    assert "License-Expression: MIT OR Apache-2.0" in metadata.read_text()
     for program in ("gftune", "libgftune.so"):
         found = re.findall(r"lib(?:lua|sqlite)\S* => (\S+)", run("ldd", site / "gftune" / program))
         assert [Path(each).is_relative_to(site) for each in found] == [True, True]
