@@ -11,7 +11,7 @@ __attribute__((__format__(__printf__, 3, 4))) void
 flock_set_error(gft_error *error, gft_status status, const char *format, ...);
 
 /* Fills `error` and has the value `status`. */
-#define FAIL(error, status, ...) (flock_set_error(error, status, __VA_ARGS__), (status))
+#define FAIL(error, status, ...) (flock_set_error(error, status, __VA_ARGS__), (gft_status)(status))
 
 #define FAIL_MEMORY(error) FAIL(error, GFT_ERROR_MEMORY, "out of host memory")
 

@@ -64,10 +64,32 @@ def test_the_header_is_strict_c_and_cpp(run, prefix, flags, tmp_path, compiler, 
     ("library", "table"), [("libgftune.so", "--dynamic"), ("libgftune.a", "--extern-only")]
 )
 def test_exactly_the_headers_functions_are_exported(run, prefix, library, table):
-    headers = "".join(path.read_text() for path in (prefix / "include").rglob("*.h"))
+    headers = "".join(path.read_text() for path in (prefix / "include/gftune").rglob("*.h"))
     declared = set(re.findall(r"\nGFT_API [^(]*\b(gft_\w+)\(", headers))
     listing = run("nm", table, "--defined-only", prefix / "lib" / library)
     assert set(re.findall(r"^[0-9a-f]+ \w (\S+)$", listing, re.M)) == declared
+
+
+@pytest.mark.parametrize(("compiler", "static"), [("cc", False), ("cc", True), ("c++", False)])
+def test_a_program_links_to_the_flock_library(run, prefix, flags, tmp_path, compiler, static):
+    source = tmp_path / "verify.c"
+    source.write_text("""
+        #include <gftune_flock.h>
+        int main(void) {
+          gft_flock_statement_options options = GFT_FLOCK_STATEMENT_OPTIONS;
+          options.circuit = "sha256";
+          options.log_bits = 22;
+          gft_flock_statement *statement;
+          return gft_flock_statement_create(&statement, &options, NULL) != GFT_OK ||
+                 gft_flock_verify(statement, "FLOCK", 5, NULL) != GFT_ERROR_VERIFICATION;
+        }
+    """)
+    words = flags("gftune-flock", *["--static"] * static)
+    if static:
+        words = [re.sub(r"^-l(gftune.*)", r"-l:lib\1.a", word) for word in words]
+    run(compiler, "-pedantic", "-Wall", "-Werror", source, *words, "-o", tmp_path / "verify")
+    run(tmp_path / "verify", LD_LIBRARY_PATH="" if static else str(prefix / "lib"))
+    assert "verify" in run(prefix / "bin/gftune-flock", "--help")
 
 
 def test_a_cuda_program_shares_its_stream_and_memory(run, root, prefix, flags, device, tmp_path):

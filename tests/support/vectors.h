@@ -5,7 +5,7 @@
 #include "tests/support/support.h"
 
 enum {
-  MAX_COLUMNS = 16
+  MAX_COLUMNS = 20
 };
 
 typedef struct Vectors {
