@@ -7,6 +7,7 @@ enum {
   MESSAGE_BLOCK_BYTES = 64,
   BLAKE3_CHUNK_BYTES = 1024,
   MAX_LOG_LEAF_BYTES = 31,
+  MAX_TREE_HEIGHT = 36, /* so that one grid holds all the leaves */
   OPENINGS_PER_LAUNCH = 256
 };
 
@@ -59,5 +60,17 @@ typedef struct OpenArguments {
   uint64_t opening_bytes;
   uint64_t positions[OPENINGS_PER_LAUNCH];
 } OpenArguments;
+
+/* Which of a launch's positions add their sibling at one level to a multiproof, and where. */
+typedef struct Siblings {
+  uint64_t offset;                           /* of the first, in bytes from `out` */
+  uint64_t wanted[OPENINGS_PER_LAUNCH / 64]; /* a bit for each position */
+} Siblings;
+
+/* Each block copies one position's leaf, and its siblings that are wanted. */
+typedef struct MultiproofArguments {
+  OpenArguments open; /* an opening is the leaf alone */
+  Siblings levels[MAX_TREE_HEIGHT];
+} MultiproofArguments;
 
 #endif

@@ -54,17 +54,65 @@ DEVICE void merkle_nodes(const NodeArguments *arguments) {
   climb(tree, arguments->level, arguments->levels, (u64)block_index() * count, count, NODE_BLOCK);
 }
 
-/* Byte by byte, since leaves, and so openings, may have any length. */
-DEVICE void merkle_open(const OpenArguments *arguments) {
-  u64 position = arguments->positions[block_index()];
-  u64 leaf_bytes = arguments->leaf_bytes;
-  u8 *out = (u8 *)arguments->out + block_index() * arguments->opening_bytes;
-  for (u64 i = thread_index(); i < leaf_bytes; i += OPEN_BLOCK) {
-    out[i] = ((const u8 *)arguments->leaves)[position * leaf_bytes + i];
+/* Copies among `threads` threads. Leaves, and so openings, may have any length and alignment. */
+DEVICE void copy_bytes(u8 *to, const u8 *from, u64 bytes, u32 thread, u32 threads) {
+  if (((u64)to | (u64)from | bytes) % 16 == 0) {
+    NO_UNROLL
+    for (u64 i = thread; i < bytes / 16; i += threads) {
+      ((Bytes16 *)to)[i] = ((const Bytes16 *)from)[i];
+    }
+  } else {
+    NO_UNROLL
+    for (u64 i = thread; i < bytes; i += threads) {
+      to[i] = from[i];
+    }
   }
-  for (u32 i = thread_index(); leaf_bytes + i < arguments->opening_bytes; i += OPEN_BLOCK) {
-    u32 level = i / NODE_BYTES;
-    u64 sibling = level_start(arguments->leaf_count, level) + ((position >> level) ^ 1);
-    out[leaf_bytes + i] = ((const u8 *)arguments->nodes)[sibling * NODE_BYTES + i % NODE_BYTES];
+}
+
+/* Copies the block's leaf, and returns the offset of its end in `out`. */
+DEVICE u64 open_leaf(const OpenArguments *arguments) {
+  u64 bytes = arguments->leaf_bytes;
+  u64 offset = block_index() * arguments->opening_bytes;
+  const u8 *leaf = (const u8 *)arguments->leaves + arguments->positions[block_index()] * bytes;
+  copy_bytes((u8 *)arguments->out + offset, leaf, bytes, thread_index(), OPEN_BLOCK);
+  return offset + bytes;
+}
+
+/* Each pair of threads has a level, and copies the sibling there. */
+DEVICE void open_sibling(const OpenArguments *arguments, u32 level, u64 offset) {
+  u64 position = arguments->positions[block_index()];
+  u64 sibling = level_start(arguments->leaf_count, level) + ((position >> level) ^ 1);
+  const u8 *digest = (const u8 *)arguments->nodes + sibling * NODE_BYTES;
+  copy_bytes((u8 *)arguments->out + offset, digest, NODE_BYTES, thread_index() % 2, 2);
+}
+
+DEVICE void merkle_open(const OpenArguments *arguments) {
+  u64 path = open_leaf(arguments);
+  u64 level = thread_index() / 2;
+  if (level < MAX_TREE_HEIGHT && arguments->leaf_count >> level > 1) {
+    open_sibling(arguments, (u32)level, path + level * NODE_BYTES);
+  }
+}
+
+/* How many bits are set below this one. */
+DEVICE u64 rank_of(const u64 *words, u32 bit) {
+  u64 rank = 0;
+  for (u32 i = 0; 64 * i < bit; i++) {
+    u64 word = i < bit / 64 ? words[i] : words[i] << (64 - bit % 64);
+    for (; word != 0; word &= word - 1) {
+      rank++;
+    }
+  }
+  return rank;
+}
+
+DEVICE void merkle_multiproof(const MultiproofArguments *arguments) {
+  open_leaf(&arguments->open);
+  u32 level = thread_index() / 2;
+  u32 index = block_index();
+  if (level < MAX_TREE_HEIGHT && (arguments->levels[level].wanted[index / 64] >> index % 64 & 1)) {
+    const Siblings *siblings = &arguments->levels[level];
+    u64 offset = siblings->offset + rank_of(siblings->wanted, index) * NODE_BYTES;
+    open_sibling(&arguments->open, level, offset);
   }
 }

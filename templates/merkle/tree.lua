@@ -2,7 +2,7 @@
 local tree = {}
 
 local NODE_BLOCK = 512
-local OPEN_BLOCK = 128
+local OPEN_BLOCK = 128 -- at least two threads for each level of the tallest tree
 local BLOCK_BYTES = 64
 local LAUNCH_SECONDS = 3e-6
 
@@ -71,6 +71,7 @@ function tree.entries(leaf_block)
     { name = "merkle_leaves", arguments = "LeafArguments", block = leaf_block },
     { name = "merkle_nodes", arguments = "NodeArguments", block = NODE_BLOCK },
     { name = "merkle_open", arguments = "OpenArguments", block = OPEN_BLOCK },
+    { name = "merkle_multiproof", arguments = "MultiproofArguments", block = OPEN_BLOCK },
   }
 end
 

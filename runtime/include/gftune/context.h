@@ -55,6 +55,18 @@ GFT_API gft_status gft_upload(gft_context *context, void *device_memory, const v
 GFT_API gft_status gft_download(gft_context *context, void *host_memory, const void *device_memory,
                                 uint64_t bytes, void *stream, gft_error *error);
 
+/* These only queue their work. A copy goes between device and pinned memory in any direction, or
+ * within the device, and its two ends must not overlap. A fill sets bytes of device memory. */
+GFT_API gft_status gft_copy(gft_context *context, void *destination, const void *source,
+                            uint64_t bytes, void *stream, gft_error *error);
+GFT_API gft_status gft_fill(gft_context *context, void *device_memory, int value, uint64_t bytes,
+                            void *stream, gft_error *error);
+
+/* A stream whose work is not ordered with the default stream's. Work that is queued on it still
+ * runs after it is freed. Freeing NULL does nothing. */
+GFT_API gft_status gft_stream_create(gft_context *context, void **stream, gft_error *error);
+GFT_API void gft_stream_free(gft_context *context, void *stream);
+
 /* Waits for the work on `stream`, and reports a fault in it. */
 GFT_API gft_status gft_synchronize(gft_context *context, void *stream, gft_error *error);
 

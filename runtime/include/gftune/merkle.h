@@ -36,6 +36,21 @@ GFT_API gft_status gft_merkle_open(const gft_plan *plan, void *openings, const v
                                    const uint64_t *positions, uint64_t position_count,
                                    const gft_launch *launch, gft_error *error);
 
+/* A multiproof opens positions that are sorted and distinct, and repeats nothing. It is their
+ * leaves, and then flock's list of digests: level by level upward, and from left to right, each
+ * sibling of a node on their paths that is not on one itself. */
+
+/* The length of that, leaves included; or 0 if there are no positions or an argument is invalid. */
+GFT_API uint64_t gft_merkle_multiproof_bytes(const gft_plan *plan, uint64_t leaf_count,
+                                             const uint64_t *positions, uint64_t position_count);
+
+/* Gathers it into device or pinned memory, with one launch for each 256 positions. The arguments
+ * are as for gft_merkle_open. */
+GFT_API gft_status gft_merkle_multiproof(const gft_plan *plan, void *proof, const void *tree,
+                                         const void *leaves, uint64_t leaf_count,
+                                         const uint64_t *positions, uint64_t position_count,
+                                         const gft_launch *launch, gft_error *error);
+
 /* Checks one opening against a root, on the CPU, with both in host memory. An opening that leads
  * to another root is GFT_ERROR_VERIFICATION. Leaves are hashed without a prefix, so a verifier must
  * fix `leaf_count` and the length of a leaf itself, and never take them from the prover. */

@@ -66,6 +66,7 @@ gft_status hasher_prepare(Hasher *hasher, const gft_plan *plan, uint64_t leaf_by
   fill_tables(&hasher->hashing.sha256, leaf_bytes);
   TRY(plan_kernel(plan, "merkle_leaves", &hasher->leaves, error));
   TRY(plan_kernel(plan, "merkle_nodes", &hasher->nodes, error));
+  TRY(plan_kernel(plan, "merkle_multiproof", &hasher->multiproof, error));
   return plan_kernel(plan, "merkle_open", &hasher->open, error);
 }
 

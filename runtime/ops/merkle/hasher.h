@@ -17,6 +17,7 @@ typedef struct Hasher {
   uint32_t leaf_levels; /* how far a block climbs above its own leaves */
   const Kernel *leaves;
   const Kernel *nodes;
+  const Kernel *multiproof;
   const Kernel *open;
 } Hasher;
 

@@ -37,8 +37,7 @@ uint64_t gft_merkle_opening_bytes(const gft_plan *plan, uint64_t leaf_count) {
 }
 
 static gft_status check_apart(const OpenArguments *arguments, const void *openings,
-                              uint64_t position_count, gft_error *error) {
-  uint64_t bytes = position_count * arguments->opening_bytes;
+                              uint64_t bytes, gft_error *error) {
   uint64_t leaf_count = arguments->leaf_count;
   if (ranges_overlap(openings, bytes, arguments->nodes, gft_merkle_tree_bytes(leaf_count)) ||
       ranges_overlap(openings, bytes, arguments->leaves, leaf_count * arguments->leaf_bytes)) {
@@ -66,12 +65,98 @@ gft_status gft_merkle_open(const gft_plan *plan, void *openings, const void *tre
                              .leaf_count = leaf_count,
                              .leaf_bytes = hasher->hashing.leaf_bytes,
                              .opening_bytes = gft_merkle_opening_bytes(plan, leaf_count)};
-  TRY(check_apart(&arguments, openings, position_count, error));
+  TRY(check_apart(&arguments, openings, position_count * arguments.opening_bytes, error));
   for (uint64_t done = 0; done < position_count; done += OPENINGS_PER_LAUNCH) {
     uint64_t count = min_u64(position_count - done, OPENINGS_PER_LAUNCH);
     arguments.out = (char *)openings + done * arguments.opening_bytes;
     memcpy(arguments.positions, positions + done, count * sizeof *positions);
     TRY(device_launch(plan->device, hasher->open, count, &arguments, launch_stream(launch), error));
+  }
+  return GFT_OK;
+}
+
+/* Of the positions under one parent, the one nearest to the parent's other child asks for that
+ * child, unless it is among them. */
+static bool wants_sibling(const uint64_t *positions, uint64_t count, uint64_t i, unsigned level) {
+  uint64_t neighbour = (positions[i] >> level & 1) != 0 ? i - 1 : i + 1;
+  return neighbour >= count || (positions[neighbour] ^ positions[i]) >> level > 1;
+}
+
+/* Checks the positions, and gives where each level's digests start, and after them the length. */
+static gft_status lay_out_multiproof(uint64_t starts[MAX_TREE_HEIGHT + 1], uint64_t leaf_count,
+                                     uint64_t leaf_bytes, const uint64_t *positions, uint64_t count,
+                                     gft_error *error) {
+  for (uint64_t i = 0; i < count; i++) {
+    REQUIRE(positions, error);
+    TRY(check_position(positions[i], leaf_count, error));
+    if (i > 0 && positions[i] <= positions[i - 1]) {
+      return FAIL(error, GFT_ERROR_ARGUMENT,
+                  "position %" PRIu64 " follows %" PRIu64 "; sort them, and drop any repeats",
+                  positions[i], positions[i - 1]);
+    }
+  }
+  starts[0] = count * leaf_bytes;
+  for (unsigned level = 0; level < MAX_TREE_HEIGHT; level++) {
+    starts[level + 1] = starts[level];
+    for (uint64_t i = 0; i < count && leaf_count >> level > 1; i++) {
+      starts[level + 1] += wants_sibling(positions, count, i, level) ? NODE_BYTES : 0;
+    }
+  }
+  return GFT_OK;
+}
+
+uint64_t gft_merkle_multiproof_bytes(const gft_plan *plan, uint64_t leaf_count,
+                                     const uint64_t *positions, uint64_t position_count) {
+  const Hasher *hasher = NULL;
+  uint64_t starts[MAX_TREE_HEIGHT + 1];
+  if (find_hasher(&hasher, plan, leaf_count, NULL) != GFT_OK ||
+      lay_out_multiproof(starts, leaf_count, hasher->hashing.leaf_bytes, positions, position_count,
+                         NULL) != GFT_OK) {
+    return 0;
+  }
+  return starts[MAX_TREE_HEIGHT];
+}
+
+/* Fills in one launch's positions, from `first`, and moves `starts` past their digests. */
+static uint64_t take_positions(MultiproofArguments *arguments, uint64_t *starts,
+                               const uint64_t *positions, uint64_t count, uint64_t first) {
+  uint64_t taken = min_u64(count - first, OPENINGS_PER_LAUNCH);
+  memcpy(arguments->open.positions, positions + first, taken * sizeof *positions);
+  for (unsigned level = 0; level < floor_log2(arguments->open.leaf_count); level++) {
+    Siblings *siblings = &arguments->levels[level];
+    *siblings = (Siblings){.offset = starts[level] - first * arguments->open.leaf_bytes};
+    for (uint64_t i = 0; i < taken; i++) {
+      uint64_t wanted = wants_sibling(positions, count, first + i, level);
+      siblings->wanted[i / 64] |= wanted << i % 64;
+      starts[level] += wanted * NODE_BYTES;
+    }
+  }
+  return taken;
+}
+
+gft_status gft_merkle_multiproof(const gft_plan *plan, void *proof, const void *tree,
+                                 const void *leaves, uint64_t leaf_count, const uint64_t *positions,
+                                 uint64_t position_count, const gft_launch *launch,
+                                 gft_error *error) {
+  const Hasher *hasher = NULL;
+  TRY(find_hasher(&hasher, plan, leaf_count, error));
+  uint64_t leaf_bytes = hasher->hashing.leaf_bytes;
+  uint64_t starts[MAX_TREE_HEIGHT + 1];
+  TRY(lay_out_multiproof(starts, leaf_count, leaf_bytes, positions, position_count, error));
+  if (position_count > 0 && (proof == NULL || tree == NULL || leaves == NULL)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "the proof, the tree and the leaves must not be NULL");
+  }
+  MultiproofArguments arguments = {.open = {.leaves = leaves,
+                                            .nodes = tree,
+                                            .leaf_count = leaf_count,
+                                            .leaf_bytes = leaf_bytes,
+                                            .opening_bytes = leaf_bytes}};
+  TRY(check_apart(&arguments.open, proof, starts[MAX_TREE_HEIGHT], error));
+  for (uint64_t done = 0; done < position_count; done += OPENINGS_PER_LAUNCH) {
+    arguments.open.out = (char *)proof + done * leaf_bytes;
+    uint64_t count = take_positions(&arguments, starts, positions, position_count, done);
+    TRY(device_launch(plan->device, hasher->multiproof, count, &arguments, launch_stream(launch),
+                      error));
   }
   return GFT_OK;
 }
