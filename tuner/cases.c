@@ -80,7 +80,7 @@ static gft_plan_options closest_case(const Operation *operation, const Wish *wis
     bool agrees = options.size != 0;
     for (size_t k = 0; k < OPTION_COUNT; k++) {
       const Option *option = &OPTIONS[k];
-      bool counts = option_is_set(option, &wish->options) && strcmp(option->name, "size") != 0;
+      bool counts = option_is_set(option, &wish->options) && option->member != MEMBER(size);
       agrees = agrees && (!counts || same_value(option, &wish->options, &options));
     }
     if (agrees) {
@@ -170,7 +170,8 @@ static gft_status add_operation(Cases *cases, const Operation *operation, const 
 
 static bool takes_all(const Operation *operation, const gft_plan_options *options) {
   for (size_t i = 0; i < OPTION_COUNT; i++) {
-    if (option_is_set(&OPTIONS[i], options) && !operation_takes(operation, OPTIONS[i].name)) {
+    if (option_is_set(&OPTIONS[i], options) &&
+        parameter_find(operation, OPTIONS[i].member) == NULL) {
       return false;
     }
   }

@@ -5,7 +5,7 @@
 #include "runtime/core/plan.h"
 
 /* A command's or an operation's own flag, beside the common ones and the plan options. One named
- * "output" also answers to -o, and one named "format" says how `--basis FILE` is read. */
+ * "output" also answers to -o, and one named "format" says how files of elements are read. */
 typedef struct Flag {
   const char *name;  /* without dashes: "budget" */
   const char *value; /* what it takes, for the help: "SECONDS"; NULL for a switch */
@@ -19,9 +19,9 @@ typedef struct Invocation {
   const char *database; /* --db, or NULL */
   bool json;
   bool help;
-  gft_plan_options options; /* only what the user gave; `--basis FILE` is already read */
+  gft_plan_options options; /* only what the user gave; options' files are already read */
   bool size_given;
-  struct GivenFlags *flags;
+  struct FlagList *flags;
 } Invocation;
 
 typedef struct Command {
@@ -48,6 +48,9 @@ void invocation_free(Invocation *invocation);
 
 /* The value of one of the command's own flags: "" for a switch, and NULL if it was not given. */
 const char *invocation_flag(const Invocation *invocation, const char *name);
+
+/* Whether the operands name this operation, or there are none. */
+bool invocation_concerns(const Invocation *invocation, const Operation *operation);
 
 /* Reads a flag as a positive number of seconds, or "inf". Leaves *seconds if it was not given. */
 gft_status invocation_seconds(const Invocation *invocation, const char *name, double *seconds,

@@ -1,7 +1,8 @@
 #include "tuner/flags.h"
 
-#include "tuner/run/runner.h"
+#include "tuner/run/hooks.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const Flag FORMAT_FLAG = {
@@ -14,7 +15,7 @@ static const Flag COMMON_FLAGS[] = {
     {"help", NULL, "show this help"},
 };
 
-size_t flags_find(const GivenFlags *flags, const char *name, size_t length) {
+size_t flags_find(const FlagList *flags, const char *name, size_t length) {
   size_t index = 0;
   while (index < flags->count && (strlen(flags->items[index].name) != length ||
                                   memcmp(flags->items[index].name, name, length) != 0)) {
@@ -23,67 +24,84 @@ size_t flags_find(const GivenFlags *flags, const char *name, size_t length) {
   return index;
 }
 
-/* Several operations may have a flag of one name: it is listed once. */
-static void add_flag(GivenFlags *flags, Flag flag, FlagSource source, const Option *option) {
-  KnownFlag known = {.value = flag.value, .about = flag.about, .source = source, .option = option};
+static KnownFlag make_flag(Flag flag, FlagSource source) {
+  KnownFlag known = {.value = flag.value, .about = flag.about, .source = source};
   string_copy(known.name, sizeof known.name, flag.name);
   for (char *at = strchr(known.name, '_'); at != NULL; at = strchr(at, '_')) {
     *at = '-';
   }
-  bool is_new = flags_find(flags, known.name, strlen(known.name)) == flags->count;
-  if (is_new && flags->count < MAX_FLAGS) {
-    flags->items[flags->count++] = known;
+  return known;
+}
+
+KnownFlag flag_of_parameter(const Parameter *parameter) {
+  static const char *const VALUES[] = {[OPTION_TEXT] = "TEXT",
+                                       [OPTION_NUMBER] = "N",
+                                       [OPTION_SWITCH] = NULL,
+                                       [OPTION_BYTES] = "FILE"};
+  const Option *option = option_of(parameter->member);
+  const char *name = parameter->flag != NULL ? parameter->flag : option->name;
+  KnownFlag flag = make_flag((Flag){name, VALUES[option->kind], parameter->about}, FLAG_OF_PLAN);
+  flag.parameter = parameter;
+  flag.file = option->kind == OPTION_BYTES ? parameter : NULL;
+  return flag;
+}
+
+const char *flag_value_of_operand(const Operand *operand) {
+  if (operand->holds == HOLDS_NUMBER) {
+    return "N";
+  }
+  if (!operand->literal) {
+    return "FILE";
+  }
+  return operand->holds == HOLDS_INDICES ? "I,J,..." : "HEX";
+}
+
+/* A name is listed once, with the meaning that it had first. */
+static void add_flag(FlagList *flags, KnownFlag flag) {
+  size_t index = flags_find(flags, flag.name, strlen(flag.name));
+  assert(index < MAX_FLAGS);
+  KnownFlag *known = &flags->items[index];
+  if (index == flags->count) {
+    flags->items[flags->count++] = flag;
+  } else if (flag.file != NULL && known->parameter != NULL && known->parameter->choices != NULL) {
+    known->file = flag.file;
+    known->value = "NAME|FILE";
+  } else if (strcmp(flag.name, "size") != 0) {
+    known->ambiguous |= strcmp(known->about, flag.about) != 0;
   }
 }
 
-static void add_flags(GivenFlags *flags, const Flag *list, size_t count, FlagSource source) {
+static void add_flags(FlagList *flags, const Flag *list, size_t count, FlagSource source) {
   for (size_t i = 0; i < count; i++) {
-    add_flag(flags, list[i], source, NULL);
+    add_flag(flags, make_flag(list[i], source));
   }
 }
 
-/* Options that hold bytes have no flag of their own: `--basis FILE` sets the only one. */
-static void add_plan_options(GivenFlags *flags) {
-  static const char *const VALUES[] = {
-      [OPTION_TEXT] = "TEXT", [OPTION_NUMBER] = "N", [OPTION_SWITCH] = NULL};
-  for (size_t i = 0; i < OPTION_COUNT; i++) {
-    const Option *option = &OPTIONS[i];
-    if (option->kind != OPTION_BYTES) {
-      Flag flag = {option->name, VALUES[option->kind], option->about};
-      add_flag(flags, flag, FLAG_OF_PLAN, option);
+static void add_operation(FlagList *flags, const Operation *operation) {
+  for (size_t i = 0; parameter_at(operation, i) != NULL; i++) {
+    add_flag(flags, flag_of_parameter(parameter_at(operation, i)));
+  }
+  for (size_t i = 0; i < operation->operand_count; i++) {
+    const Operand *operand = &operation->operands[i];
+    if (operand->flag != NULL) {
+      KnownFlag flag = make_flag(
+          (Flag){operand->flag, flag_value_of_operand(operand), operand->about}, FLAG_OF_RUN);
+      flag.implies = operand->when;
+      add_flag(flags, flag);
     }
   }
+  const Flag *own = hooks_of(operation)->flag;
+  add_flags(flags, own, own != NULL, FLAG_OF_RUN);
 }
 
-void flags_list(GivenFlags *flags, const Command *command) {
+void flags_list(FlagList *flags, const Command *command, const Operation *operation) {
+  flags->count = 0;
   add_flags(flags, command->flags, command->flag_count, FLAG_OF_COMMAND);
-  if (command->takes_plan_options) {
-    add_plan_options(flags);
-    for (size_t i = 0; runner_at(i) != NULL; i++) {
-      add_flags(flags, runner_at(i)->flags, runner_at(i)->flag_count, FLAG_OF_RUNNER);
+  for (size_t i = 0; command->takes_plan_options && operation_at(i) != NULL; i++) {
+    if (operation == NULL || operation == operation_at(i)) {
+      add_operation(flags, operation_at(i));
     }
-    add_flag(flags, FORMAT_FLAG, FLAG_OF_COMMAND, NULL);
   }
+  add_flags(flags, &FORMAT_FLAG, command->takes_plan_options, FLAG_OF_COMMAND);
   add_flags(flags, COMMON_FLAGS, COUNT_OF(COMMON_FLAGS), FLAG_COMMON);
-}
-
-static bool runner_takes(const Runner *runner, const char *name) {
-  for (size_t i = 0; runner != NULL && i < runner->flag_count; i++) {
-    if (strcmp(runner->flags[i].name, name) == 0) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool flag_applies(const KnownFlag *flag, const Operation *operation) {
-  switch (flag->source) {
-  case FLAG_OF_PLAN:
-    return strcmp(flag->name, "size") == 0 || strcmp(flag->name, "variant") == 0 ||
-           operation_takes(operation, flag->option->name);
-  case FLAG_OF_RUNNER:
-    return runner_takes(runner_find(operation->name), flag->name);
-  default:
-    return true;
-  }
 }

@@ -2,17 +2,16 @@
 #ifndef TUNER_FLAGS_H
 #define TUNER_FLAGS_H
 
-#include "runtime/core/options.h"
 #include "tuner/command.h"
 
 enum {
-  MAX_FLAGS = 64,
+  MAX_FLAGS = 128,
   FLAG_NAME_CAPACITY = 32
 };
 
 typedef enum FlagSource {
   FLAG_OF_COMMAND,
-  FLAG_OF_RUNNER,
+  FLAG_OF_RUN, /* an operand's or a hook's: other commands accept it, and read no file for it */
   FLAG_OF_PLAN,
   FLAG_COMMON
 } FlagSource;
@@ -22,24 +21,28 @@ typedef struct KnownFlag {
   const char *value; /* as in Flag */
   const char *about;
   FlagSource source;
-  const Option *option; /* for FLAG_OF_PLAN */
-  const char *given;    /* what the user gave it, or NULL */
+  bool ambiguous;             /* it means something else to another operation in the list */
+  const Parameter *parameter; /* for FLAG_OF_PLAN */
+  const Parameter *file;      /* the parameter of bytes that a file named here is for */
+  Member implies;             /* the switch that giving it sets */
+  const char *given;          /* what the user gave it, or NULL */
+  Text contents;              /* of its file */
 } KnownFlag;
 
-typedef struct GivenFlags {
+typedef struct FlagList {
   KnownFlag items[MAX_FLAGS];
   size_t count;
-  Text basis;             /* the elements of `--basis FILE` */
-  const char *operands[]; /* room for every word */
-} GivenFlags;
+} FlagList;
 
-/* Lists the command's flags, none of them given. */
-void flags_list(GivenFlags *flags, const Command *command);
+/* Lists the command's flags, none of them given: those for one operation, or with NULL for any. */
+void flags_list(FlagList *flags, const Command *command, const Operation *operation);
 
 /* The index of the flag whose name is the first `length` characters of `name`, or flags->count. */
-size_t flags_find(const GivenFlags *flags, const char *name, size_t length);
+size_t flags_find(const FlagList *flags, const char *name, size_t length);
 
-/* Whether the flag means anything to the operation. */
-bool flag_applies(const KnownFlag *flag, const Operation *operation);
+KnownFlag flag_of_parameter(const Parameter *parameter);
+
+/* What an operand's flag takes, as in Flag. */
+const char *flag_value_of_operand(const Operand *operand);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "tuner/flags.h"
 #include "tuner/output/table.h"
-#include "tuner/run/runner.h"
+#include "tuner/run/hooks.h"
+#include "tuner/run/sources.h"
 
 #include <string.h>
 
@@ -42,7 +43,7 @@ static void list_operations(Text *text, const Command *command) {
   Table table = two_columns();
   for (size_t i = 0; operation_at(i) != NULL; i++) {
     const Operation *operation = operation_at(i);
-    if (!is_run(command) || runner_find(operation->name) != NULL) {
+    if (!is_run(command) || operation->access != ACCESS_TIMING) {
       table_cell(&table, "  %s", operation->name);
       table_cell(&table, "%s", operation->summary);
     }
@@ -50,42 +51,74 @@ static void list_operations(Text *text, const Command *command) {
   write_section(text, "operations", &table);
 }
 
-/* `run` takes its size and its batch from its inputs, and writes no JSON. */
-static bool is_useless_to_run(const KnownFlag *flag) {
-  return strcmp(flag->name, "size") == 0 || strcmp(flag->name, "batch") == 0 ||
-         strcmp(flag->name, "json") == 0;
-}
-
-/* Other commands accept a runner's flags, but only `run` reads the files that they name. */
+/* Only `run` reads operands' files. It writes no JSON, and its inputs tell it some options. */
 static bool is_shown(const KnownFlag *flag, const Command *command, const Operation *operation) {
-  if (is_run(command) && is_useless_to_run(flag)) {
-    return false;
+  if (!is_run(command)) {
+    return flag->source != FLAG_OF_RUN;
   }
-  if (operation == NULL) {
-    return flag->source != FLAG_OF_RUNNER;
+  if (flag->source != FLAG_OF_PLAN) {
+    return flag->source == FLAG_OF_RUN ? operation != NULL : strcmp(flag->name, "json") != 0;
   }
-  return flag_applies(flag, operation) && (is_run(command) || flag->source != FLAG_OF_RUNNER);
+  return operation != NULL ? run_takes(operation, flag->parameter)
+                           : !flag->parameter->hint && flag->parameter->member != MEMBER(size);
 }
 
-static void list_flags(Text *text, const Command *command, const GivenFlags *flags,
-                       const Operation *operation) {
+static void add_meaning(Table *table, const Parameter *parameter, const Parameter *file) {
+  Text meaning = {0};
+  parameter_explain(parameter, &meaning);
+  if (file != NULL && file != parameter) {
+    text_printf(&meaning, "; or a file with %s", file->about);
+  }
+  table_cell(table, "%s", text_string(&meaning));
+  text_free(&meaning);
+}
+
+static void list_flags(Text *text, const Command *command, const Operation *operation) {
+  FlagList flags;
+  flags_list(&flags, command, operation);
   Table table = two_columns();
-  for (size_t i = 0; i < flags->count; i++) {
-    const KnownFlag *flag = &flags->items[i];
-    if (is_shown(flag, command, operation)) {
-      table_cell(&table, "  %s--%s %s", strcmp(flag->name, "output") == 0 ? "-o, " : "", flag->name,
-                 flag->value != NULL ? flag->value : "");
+  for (size_t i = 0; i < flags.count; i++) {
+    const KnownFlag *flag = &flags.items[i];
+    if (!is_shown(flag, command, operation)) {
+      continue;
+    }
+    table_cell(&table, "  %s--%s %s", strcmp(flag->name, "output") == 0 ? "-o, " : "", flag->name,
+               flag->value != NULL ? flag->value : "");
+    if (flag->ambiguous) {
+      table_cell(&table, "it depends on the operation: see `gftune %s OP --help`", command->name);
+    } else if (flag->parameter != NULL) {
+      add_meaning(&table, flag->parameter, flag->file);
+    } else {
       table_cell(&table, "%s", flag->about);
     }
   }
   write_section(text, "flags", &table);
 }
 
+static void write_files(Text *text, const Operation *operation) {
+  const char *output = hooks_of(operation)->output;
+  Text outputs = {0};
+  for (size_t i = 0; i < operation->operand_count; i++) {
+    const Operand *operand = &operation->operands[i];
+    if (operand_is_positional(operand)) {
+      run_write_name(operand, text);
+      text_printf(text, ": %s%s\n", operand->about,
+                  operand->each_variable ? ", or as NAME=FILE" : "");
+    }
+    if (operand->role == BUFFER_OUTPUT || operand->role == BUFFER_IN_PLACE) {
+      text_printf(&outputs, "%s%s", outputs.length > 0 ? "; then " : "", operand->about);
+    }
+  }
+  text_printf(text, "output: %s\n", output != NULL ? output : text_string(&outputs));
+  text_free(&outputs);
+}
+
 static void write_usage(Text *text, const Command *command, const Operation *operation) {
-  const Runner *runner = operation != NULL && is_run(command) ? runner_find(operation->name) : NULL;
-  if (runner != NULL) {
-    text_printf(text, "usage: gftune run %s %s [FLAG...]\n\n%s: %s\noutput: %s\n", operation->name,
-                runner->usage, operation->name, operation->summary, runner->output);
+  if (operation != NULL && is_run(command) && operation->access != ACCESS_TIMING) {
+    text_printf(text, "usage: ");
+    run_write_usage(operation, text);
+    text_printf(text, " [FLAG...]\n\n%s: %s\n", operation->name, operation->summary);
+    write_files(text, operation);
     return;
   }
   const char *operands = command->operands != NULL ? command->operands : "";
@@ -106,5 +139,21 @@ void help_command(Text *text, const Command *command, const Invocation *invocati
   if (command->takes_plan_options && operation == NULL) {
     list_operations(text, command);
   }
-  list_flags(text, command, invocation->flags, operation);
+  list_flags(text, command, operation);
+}
+
+void help_declaration(Text *text, const Operation *operation) {
+  text_printf(text, "%s: %s\n", operation->name, operation->summary);
+  Table table = two_columns();
+  for (size_t i = 0; parameter_at(operation, i) != NULL; i++) {
+    table_cell(&table, "  option %s", option_of(parameter_at(operation, i)->member)->name);
+    add_meaning(&table, parameter_at(operation, i), NULL);
+  }
+  for (size_t i = 0; i < operation->operand_count; i++) {
+    const Operand *operand = &operation->operands[i];
+    table_cell(&table, "  %s %s", BUFFER_ROLE_NAMES[operand->role], operand->name);
+    table_cell(&table, "%s%s", operand->about, operand->on_host ? " (in host memory)" : "");
+  }
+  table_write(&table, text);
+  table_free(&table);
 }

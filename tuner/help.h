@@ -10,4 +10,7 @@ void help_overview(Text *text);
 /* Appends a command's usage and flags; only those that apply, if an operation is named. */
 void help_command(Text *text, const Command *command, const Invocation *invocation);
 
+/* Appends an operation's options and operands. */
+void help_declaration(Text *text, const Operation *operation);
+
 #endif

@@ -8,9 +8,17 @@
 #include <string.h>
 
 const char *invocation_flag(const Invocation *invocation, const char *name) {
-  const GivenFlags *flags = invocation->flags;
+  const FlagList *flags = invocation->flags;
   size_t index = flags_find(flags, name, strlen(name));
   return index < flags->count ? flags->items[index].given : NULL;
+}
+
+bool invocation_concerns(const Invocation *invocation, const Operation *operation) {
+  bool named = invocation->operand_count == 0;
+  for (size_t i = 0; i < invocation->operand_count; i++) {
+    named = named || strcmp(invocation->operands[i], operation->name) == 0;
+  }
+  return named;
 }
 
 /* Reads decimal digits, or hexadecimal ones after "0x", and moves past them. */

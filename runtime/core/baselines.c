@@ -8,4 +8,4 @@
 const Baseline USUAL_BASELINES[2] = {RECIPE(""), NO_CLMAD("")};
 const Baseline SUM_BASELINES[2] = {RECIPE(",defer=1"), NO_CLMAD("")};
 const Baseline PRODUCT_BASELINES[2] = {RECIPE(""), NO_CLMAD("|bitslice")};
-const Baseline WITHOUT_CLMAD = NO_CLMAD("");
+const Baseline WITHOUT_CLMAD[1] = {NO_CLMAD("")};

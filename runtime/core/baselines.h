@@ -13,6 +13,6 @@ extern const Baseline SUM_BASELINES[2];
 /* The same where `clmul` can be `bitslice`. */
 extern const Baseline PRODUCT_BASELINES[2];
 
-extern const Baseline WITHOUT_CLMAD;
+extern const Baseline WITHOUT_CLMAD[1];
 
 #endif

@@ -65,7 +65,7 @@ void gft_context_close(gft_context *context) {
 }
 
 const char *gft_context_device_name(const gft_context *context) {
-  return device_info(context->device)->model.name;
+  return context != NULL ? device_info(context->device)->model.name : "";
 }
 
 gft_status context_generator(gft_context *context, Target *target, gft_error *error) {

@@ -43,6 +43,9 @@ static gft_status compute(Expectation *expectation, const Request *request, uint
   for (size_t i = 0; i < expectation->workload.buffer_count; i++) {
     buffers[i] = expectation->after + expectation->offsets[i];
   }
+  if (request->operation->arrange == workload_arrange) {
+    workload_structure(request, buffers);
+  }
   expectation->has_outputs = request->operation->reference != NULL;
   return expectation->has_outputs ? request->operation->reference(request, buffers, error) : GFT_OK;
 }

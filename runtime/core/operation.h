@@ -1,45 +1,10 @@
-/* All that plans, verification and the tuner know of an operation. */
+/* An operation's declaration: all that plans, the tuner, the command and the bindings know of it.
+ */
 #ifndef RUNTIME_CORE_OPERATION_H
 #define RUNTIME_CORE_OPERATION_H
 
-#include "runtime/core/request.h"
-
-enum {
-  MAX_BUFFERS = 24
-};
-
-typedef enum BufferRole {
-  BUFFER_INPUT,    /* must be left as it was */
-  BUFFER_OUTPUT,   /* every byte is written */
-  BUFFER_IN_PLACE, /* an input that becomes an output */
-  BUFFER_CONSUMED  /* an input that is left holding valid elements, but no particular ones */
-} BufferRole;
-
-typedef struct Buffer {
-  const char *name;
-  BufferRole role;
-  uint64_t bytes;
-  bool elements; /* inputs are filled with field elements, rather than any bytes */
-  bool on_host;  /* `execute` gets host memory, as for keys and challenges */
-} Buffer;
-
-typedef enum Ceiling {
-  CEILING_COPY, /* bytes read and written a second */
-  CEILING_READ, /* bytes read a second */
-  CEILING_NONE  /* bound by arithmetic */
-} Ceiling;
-
-/* One execution: the buffers it needs, and how its time turns into figures. */
-typedef struct Workload {
-  Buffer buffers[MAX_BUFFERS];
-  size_t buffer_count;
-  double items;     /* the rate is these a second */
-  const char *unit; /* what they are: "products", "bytes" */
-  Ceiling ceiling;
-  double ceiling_bytes; /* the floor is the time of these bytes at that ceiling */
-  bool waits;    /* `execute` talks with the device as it goes, so wall time is what counts */
-  bool restores; /* the buffers that a run changes are filled again before the next is timed */
-} Workload;
+#include "runtime/core/operand.h"
+#include "runtime/core/parameter.h"
 
 /* A problem and shape that `tune` and `bench` cover when the user names none. */
 typedef struct Case {
@@ -54,23 +19,37 @@ typedef struct Baseline {
   const char *pins;
 } Baseline;
 
+typedef enum Access {
+  ACCESS_PUBLIC,  /* gft_NAME and gft_plan_launch launch it */
+  ACCESS_COMMAND, /* only `gftune run` launches it whole: programs have an object for it */
+  ACCESS_TIMING   /* only `tune` and `bench` launch it */
+} Access;
+
+/* How a pipeline cuts up an operation whose operands are one output and inputs of one length. */
+typedef enum Streaming {
+  STREAMS_NOT,
+  STREAMS_UNITS,   /* each unit of the inputs has its own output */
+  STREAMS_SUM,     /* the output is one element: the sum of the pieces' */
+  STREAMS_MESSAGES /* the plan's whole output for each whole input */
+} Streaming;
+
 struct Operation {
   const char *name;
   const char *summary;
   const char *template_path;
   const char *definition; /* these two are for users' own kernels: see runtime/ops/own/own.h */
   const char *recipe;
-  const char *options; /* the plan options it takes beside size and variant: "field expr" */
-  bool fixed_shape;    /* launches take their shape from the plan, so the size is required */
-  double tune_seconds; /* the default budget of one case on a GPU */
-  bool sustained;      /* finalists are compared under sustained load */
+  Access access;
+  Streaming streams;
+  bool fixed_shape; /* launches take their shape from the plan, so the size is required */
+  bool waits;       /* a launch talks with the device as it goes, so no graph can capture it */
 
-  const Case *cases; /* at least one; the first gives the defaults */
-  size_t case_count;
-  const Baseline *baselines;
-  size_t baseline_count;
+  const Parameter *parameters; /* the plan options that it takes beside size and variant */
+  size_t parameter_count;
+  const Operand *operands; /* in the order of its public function */
+  size_t operand_count;
 
-  /* Checks the options, and adds its own settings and detail to the request. Optional. */
+  /* Optional: checks what the parameters cannot say, and adds settings and detail to a request. */
   gft_status (*describe)(Request *request, gft_error *error);
 
   /* Sets plan->state, from the variant and the shape, so that launches need only read it. It may
@@ -82,40 +61,59 @@ struct Operation {
   /* Optional, for an operation that needs scratch. */
   uint64_t (*scratch_bytes)(const gft_plan *plan, uint64_t size);
 
-  /* Lays out one execution at the request's shape. */
-  void (*workload)(const Request *request, Workload *workload);
+  /* Optional: refuses given counts that the operands cannot rule out, before any other count is
+   * worked out from them. The call has its size, and as yet no plan and no memory. */
+  gft_status (*check)(Call *call, gft_error *error);
 
-  /* Optional: once the inputs hold random values, writes those that need structure, such as tables
-   * of pointers. `buffers` are the ones that `execute` will get. It may wait. */
-  gft_status (*arrange)(const gft_plan *plan, void *const *buffers, gft_error *error);
+  /* Queues the work of a call that has passed every check. */
+  gft_status (*launch)(const Call *call, gft_error *error);
 
-  /* Runs the workload through the public launch functions. */
-  gft_status (*execute)(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                        gft_error *error);
-
-  /* Computes the same outputs on the CPU, in host memory that `arrange` has not touched. Users' own
-   * kernels have none: their variants are compared with the first that is verified. */
+  /* Computes a workload's outputs on the CPU. Users' own kernels have no reference: their variants
+   * are compared with the first that is verified. */
   gft_status (*reference)(const Request *request, void *const *buffers, gft_error *error);
 
   /* Changes `options`, a copy of the plan's, to the index-th awkward shape of the same problem, or
    * returns false past the last. Together they reach every path of the plan's variant, and each
    * takes the reference a few milliseconds. The first alone is the check that a new plan passes. */
   bool (*check_shape)(const gft_plan *plan, size_t index, gft_plan_options *options);
+
+  /* Tuning. */
+  const Case *cases; /* at least one; the first gives the defaults */
+  size_t case_count;
+  const Baseline *baselines;
+  size_t baseline_count;
+  double tune_seconds; /* the default budget of one case on a GPU */
+  bool sustained;      /* finalists are compared under sustained load */
+  const char *unit;    /* rates count the size in these: "products" */
+  Ceiling ceiling;     /* the floor is the time to move the device's operands at this */
+  void (*adjust_workload)(const Request *request, Workload *workload); /* if either is not so */
+
+  /* One execution at the request's shape: its buffers, the structure that they need once they hold
+   * random values, and its launches. DECLARE_OPERANDS derives all three. Only an operation whose
+   * workload is more than one call writes its own, as the hashes do. */
+  void (*workload)(const Request *request, Workload *workload);
+  gft_status (*arrange)(const gft_plan *plan, void *const *buffers, gft_error *error);
+  gft_status (*execute)(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
+                        gft_error *error);
 };
+
+/* These fill in an Operation's lists from arrays. */
+#define DECLARE_PARAMETERS(array) .parameters = (array), .parameter_count = COUNT_OF(array)
+#define DECLARE_CASES(array) .cases = (array), .case_count = COUNT_OF(array)
+#define DECLARE_BASELINES(array) .baselines = (array), .baseline_count = COUNT_OF(array)
+#define DECLARE_OPERANDS(array)                                                                    \
+  .operands = (array), .operand_count = COUNT_OF(array), USUAL_WORKLOAD
+#define USUAL_WORKLOAD                                                                             \
+  .workload = workload_lay_out, .arrange = workload_arrange, .execute = workload_execute
+
+#define OPERATION(name) extern const Operation name;
+#include "runtime/ops/list.h"
+#undef OPERATION
 
 /* The index-th operation, or NULL past the last. */
 const Operation *operation_at(size_t index);
 
 /* An unknown name is refused with the valid ones listed. */
 gft_status operation_find(const Operation **operation, const char *name, gft_error *error);
-
-/* Whether the operation takes the plan option of this name. */
-bool operation_takes(const Operation *operation, const char *option);
-
-/* Appends a buffer to a workload. */
-void workload_add(Workload *workload, Buffer buffer);
-
-/* The bytes of all its buffers. */
-double workload_bytes(const Workload *workload);
 
 #endif

@@ -1,36 +1,49 @@
 #include "runtime/core/options.h"
 
+#include <assert.h>
 #include <string.h>
 
-#define OPTION(member, kind, about)                                                                \
-  { #member, kind, offsetof(gft_plan_options, member), about }
+#define OPTION(name, kind)                                                                         \
+  { #name, kind, MEMBER(name) }
 
+/* In the order of the members. */
 const Option OPTIONS[] = {
-    OPTION(field, OPTION_TEXT, "a field's name or modulus; the default is gf128"),
-    OPTION(variant, OPTION_TEXT, "axis=value,...; other axes take the best known value"),
-    OPTION(size, OPTION_NUMBER, "one input's elements, such as 2^24 or 16M"),
-    OPTION(batch, OPTION_NUMBER, "messages in a launch, or challenges for fold"),
-    OPTION(expr, OPTION_TEXT, "an expression of +, *, ^, variables and hexadecimal constants"),
-    OPTION(bind, OPTION_TEXT, "the index bit bound first: top (default) or low"),
-    OPTION(eq_weighted, OPTION_SWITCH, "weight each round by eq"),
-    OPTION(keep_tables, OPTION_SWITCH, "leave the tables as they were"),
-    OPTION(basis, OPTION_TEXT, "standard (default), gao-mateer, or a file of elements"),
-    OPTION(basis_elements, OPTION_BYTES, "the elements of the caller's own basis"),
-    OPTION(log_domain, OPTION_NUMBER, "the log of the domain; the default is the data's own"),
-    OPTION(skip, OPTION_NUMBER, "how many of the first layers to leave out"),
-    OPTION(inverse, OPTION_SWITCH, "the inverse transform"),
-    OPTION(lanes, OPTION_NUMBER, "interleaved transforms; the default is 1"),
-    OPTION(second_buffer, OPTION_SWITCH, "allow scratch memory of the output's size"),
-    OPTION(preset, OPTION_TEXT, "whose encoding to match: binius64 or flock"),
-    OPTION(log_inv_rate, OPTION_NUMBER, "R, for the rate 2^-R"),
-    OPTION(suite, OPTION_TEXT, "flock-sha256, flock-blake3, b64-sha256 or b64-blake3"),
-    OPTION(leaf_bytes, OPTION_NUMBER, "the length of a leaf"),
+    // clang-format off
+    OPTION(field, OPTION_TEXT),
+    OPTION(variant, OPTION_TEXT),
+    OPTION(size, OPTION_NUMBER),
+    OPTION(batch, OPTION_NUMBER),
+    OPTION(expr, OPTION_TEXT),
+    OPTION(bind, OPTION_TEXT),
+    OPTION(eq_weighted, OPTION_SWITCH),
+    OPTION(keep_tables, OPTION_SWITCH),
+    OPTION(basis, OPTION_TEXT),
+    OPTION(basis_elements, OPTION_BYTES),
+    OPTION(log_domain, OPTION_NUMBER),
+    OPTION(skip, OPTION_NUMBER),
+    OPTION(inverse, OPTION_SWITCH),
+    OPTION(lanes, OPTION_NUMBER),
+    OPTION(second_buffer, OPTION_SWITCH),
+    OPTION(preset, OPTION_TEXT),
+    OPTION(log_inv_rate, OPTION_NUMBER),
+    OPTION(suite, OPTION_TEXT),
+    OPTION(leaf_bytes, OPTION_NUMBER),
+    // clang-format on
 };
 
 const size_t OPTION_COUNT = COUNT_OF(OPTIONS);
 
+const Option *option_of(Member member) {
+  size_t index = 0;
+  while (OPTIONS[index].member != member) {
+    index++;
+    assert(index < OPTION_COUNT);
+  }
+  return &OPTIONS[index];
+}
+
 void *option_member(const Option *option, const gft_plan_options *options) {
-  return (char *)options + option->offset;
+  return (char *)options + option->member;
 }
 
 bool option_is_set(const Option *option, const gft_plan_options *options) {
@@ -39,6 +52,14 @@ bool option_is_set(const Option *option, const gft_plan_options *options) {
     return *(const void *const *)member != NULL;
   }
   return *(const uint64_t *)member != 0;
+}
+
+size_t option_pointee_bytes(const Option *option, const gft_plan_options *options) {
+  if (option->kind == OPTION_TEXT && option_is_set(option, options)) {
+    return strlen(option_text(options, option->member)) + 1;
+  }
+  bool has_bytes = option->kind == OPTION_BYTES && option_is_set(option, options);
+  return has_bytes ? option_number(options, option->member + sizeof(void *)) : 0;
 }
 
 gft_status options_adopt(void *ours, size_t size, const void *theirs, gft_error *error) {

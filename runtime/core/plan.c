@@ -69,7 +69,7 @@ void gft_plan_free(gft_plan *plan) {
 }
 
 gft_origin gft_plan_origin(const gft_plan *plan) {
-  return plan->origin;
+  return plan != NULL ? plan->origin : GFT_ORIGIN_MODEL;
 }
 
 const char *gft_origin_name(gft_origin origin) {
@@ -78,16 +78,26 @@ const char *gft_origin_name(gft_origin origin) {
 }
 
 const char *gft_plan_variant(const gft_plan *plan) {
-  return plan->variant;
+  return plan != NULL ? plan->variant : "";
+}
+
+const char *gft_plan_field(const gft_plan *plan) {
+  return plan != NULL ? plan->request->field.name : "";
+}
+
+const char *gft_plan_variable_name(const gft_plan *plan, size_t index) {
+  const Expr *expr = plan != NULL ? plan->request->expr : NULL;
+  bool exists = expr != NULL && index < expr_variable_count(expr);
+  return exists ? expr_variable_name(expr, (unsigned)index) : NULL;
 }
 
 uint64_t gft_plan_element_bytes(const gft_plan *plan) {
-  return plan->request->field.bytes;
+  return plan != NULL ? plan->request->field.bytes : 0;
 }
 
 uint64_t gft_plan_scratch_bytes(const gft_plan *plan, uint64_t size) {
-  const Operation *operation = plan->request->operation;
-  return operation->scratch_bytes != NULL ? operation->scratch_bytes(plan, size) : 0;
+  bool needed = plan != NULL && plan->request->operation->scratch_bytes != NULL;
+  return needed ? plan->request->operation->scratch_bytes(plan, size) : 0;
 }
 
 gft_status plan_allocate_state(gft_plan *plan, size_t bytes, gft_error *error) {
@@ -151,6 +161,15 @@ gft_status launch_check_scratch(const gft_launch *launch, uint64_t bytes, gft_er
   }
   if ((uintptr_t)launch->scratch % 16 != 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "the scratch must be aligned to 16 bytes");
+  }
+  return GFT_OK;
+}
+
+gft_status launch_check_apart(const gft_launch *launch, uint64_t scratch_bytes, const char *name,
+                              const void *memory, uint64_t bytes, gft_error *error) {
+  if (scratch_bytes > 0 && ranges_overlap(launch->scratch, scratch_bytes, memory, bytes)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "the scratch overlaps %s: give it memory of its own",
+                name);
   }
   return GFT_OK;
 }

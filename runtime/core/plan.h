@@ -47,6 +47,10 @@ gft_status plan_check_elements(const gft_plan *plan, const char *name, const voi
 /* Refuses a launch whose scratch is missing, misaligned or smaller than `bytes`. */
 gft_status launch_check_scratch(const gft_launch *launch, uint64_t bytes, gft_error *error);
 
+/* Refuses such a launch if the scratch that it uses overlaps an array. */
+gft_status launch_check_apart(const gft_launch *launch, uint64_t scratch_bytes, const char *name,
+                              const void *memory, uint64_t bytes, gft_error *error);
+
 static inline void *launch_stream(const gft_launch *launch) {
   return launch != NULL ? launch->stream : NULL;
 }

@@ -132,9 +132,6 @@ static gft_status settle(const Operation *operation, const Device *device,
   if (options->variant != NULL && options->variant[0] == '\0') {
     options->variant = NULL;
   }
-  if (options->field == NULL) {
-    options->field = operation->cases[0].options.field;
-  }
   if (options->size != 0) {
     return GFT_OK;
   }

@@ -1,8 +1,8 @@
 #include "runtime/core/request.h"
 
 #include "base/embedded.h"
-#include "runtime/core/operation.h"
-#include "runtime/core/options.h"
+#include "base/numbers.h"
+#include "runtime/core/call.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -10,40 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Naming the default field changes nothing, so a script may pass it to every operation. */
-static bool names_default_field(const Option *option, const gft_plan_options *options) {
-  return strcmp(option->name, "field") == 0 && strcmp(options->field, "gf128") == 0;
-}
-
-static gft_status refuse_foreign_options(const Operation *operation,
-                                         const gft_plan_options *options, gft_error *error) {
-  for (size_t i = 0; i < OPTION_COUNT; i++) {
-    if (option_is_set(&OPTIONS[i], options) && !operation_takes(operation, OPTIONS[i].name) &&
-        !names_default_field(&OPTIONS[i], options)) {
-      return FAIL(error, GFT_ERROR_ARGUMENT, "%s does not take the option %s: leave it out",
-                  operation->name, OPTIONS[i].name);
-    }
-  }
-  return GFT_OK;
-}
-
-/* The bytes that an option points to, if it is a pointer and is set. */
-static size_t pointee_bytes(const Option *option, const gft_plan_options *options) {
-  const char *const *member = option_member(option, options);
-  if (option->kind == OPTION_TEXT && *member != NULL) {
-    return strlen(*member) + 1;
-  }
-  if (option->kind == OPTION_BYTES && *member != NULL) {
-    return *(const uint64_t *)(member + 1);
-  }
-  return 0;
-}
-
 /* Allocates a request, followed by copies of all that its options point to. */
 static Request *allocate(const gft_plan_options *options) {
   size_t bytes = sizeof(Request);
   for (size_t i = 0; i < OPTION_COUNT; i++) {
-    if (__builtin_add_overflow(bytes, pointee_bytes(&OPTIONS[i], options), &bytes)) {
+    if (__builtin_add_overflow(bytes, option_pointee_bytes(&OPTIONS[i], options), &bytes)) {
       return NULL;
     }
   }
@@ -55,7 +26,7 @@ static Request *allocate(const gft_plan_options *options) {
   request->options.struct_size = sizeof *options;
   char *copies = (char *)(request + 1);
   for (size_t i = 0; i < OPTION_COUNT; i++) {
-    size_t count = pointee_bytes(&OPTIONS[i], options);
+    size_t count = option_pointee_bytes(&OPTIONS[i], options);
     if (count > 0) {
       const void **member = option_member(&OPTIONS[i], &request->options);
       *member = memcpy(copies, *member, count);
@@ -65,46 +36,46 @@ static Request *allocate(const gft_plan_options *options) {
   return request;
 }
 
-static void separate(Text *settings) {
+void request_add(Text *settings, const char *format, ...) {
   if (settings->length > 0) {
     text_append(settings, ",", 1);
   }
-}
-
-void request_add(Text *settings, const char *format, ...) {
-  separate(settings);
   va_list arguments;
   va_start(arguments, format);
   text_vprintf(settings, format, arguments);
   va_end(arguments);
 }
 
-static gft_status describe_expression(Request *request, gft_error *error) {
-  if (request->options.expr == NULL) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "%s needs the option expr, such as a*b+c",
-                request->operation->name);
+static gft_status check_size(const Request *request, gft_error *error) {
+  const Operation *operation = request->operation;
+  uint64_t size = request->options.size;
+  if (size > MAX_SIZE) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "the size %" PRIu64 " is past the limit of 2^%d", size,
+                LOG_MAX_SIZE);
   }
-  TRY(expr_parse(&request->expr, request->options.expr, &request->field, error));
-  request_add(&request->problem, "expr=%s", expr_text(request->expr));
-  separate(&request->facts);
-  expr_write_facts(request->expr, &request->facts);
+  for (size_t i = 0; i < operation->operand_count && !is_power_of_two(size); i++) {
+    const Operand *operand = &operation->operands[i];
+    if ((operand->power_of_two || operand->as_exponent) &&
+        operand_exists(operand, &request->options)) {
+      return FAIL(error, GFT_ERROR_ARGUMENT,
+                  "the size cannot be %" PRIu64 ": %s needs a power of two, such as 2^20", size,
+                  operation->name);
+    }
+  }
   return GFT_OK;
 }
 
 static gft_status describe(Request *request, gft_error *error) {
-  const Operation *operation = request->operation;
+  TRY(check_size(request, error));
   TRY(field_parse(&request->field, request->options.field, error));
-  if (operation_takes(operation, "field")) {
-    request_add(&request->problem, "field=%s", request->field.name);
-    field_write_facts(&request->field, &request->facts);
+  TRY(parameters_write(request, error));
+  if (request->operation->describe != NULL) {
+    TRY(request->operation->describe(request, error));
   }
-  if (operation_takes(operation, "expr")) {
-    TRY(describe_expression(request, error));
-  }
-  request_add(&request->shape, "size=%" PRIu64, request->options.size);
-  if (operation->describe != NULL) {
-    TRY(operation->describe(request, error));
-  }
+  Argument arguments[MAX_BUFFERS];
+  Call call;
+  call_start_usual(&call, request, arguments);
+  TRY(call_measure(&call, error));
   TRY(text_check(&request->problem, error));
   TRY(text_check(&request->facts, error));
   return text_check(&request->shape, error);
@@ -113,12 +84,9 @@ static gft_status describe(Request *request, gft_error *error) {
 gft_status request_create(Request **request, const Operation *operation,
                           const gft_plan_options *options, gft_error *error) {
   *request = NULL;
-  TRY(refuse_foreign_options(operation, options, error));
-  if (options->size > MAX_SIZE) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "the size %" PRIu64 " is past the limit of 2^%d",
-                options->size, LOG_MAX_SIZE);
-  }
-  Request *made = allocate(options);
+  gft_plan_options settled = *options;
+  TRY(parameters_settle(operation, &settled, error));
+  Request *made = allocate(&settled);
   if (made == NULL) {
     return FAIL_MEMORY(error);
   }

@@ -15,7 +15,7 @@ typedef struct Operation Operation;
 
 typedef struct Request {
   const Operation *operation;
-  gft_plan_options options; /* a deep copy */
+  gft_plan_options options; /* a deep copy, with the defaults filled in */
   Field field;              /* gf128 if the operation takes none */
   Expr *expr;               /* if the operation takes one */
   Text problem; /* what a cubin fixes; it starts with the field and expression, where taken */

@@ -45,7 +45,7 @@ static gft_status execute(Trial *trial, gft_error *error) {
     uint8_t *arena = expectation->workload.buffers[i].on_host ? trial->host : trial->device;
     buffers[i] = arena + expectation->offsets[i];
   }
-  if (operation->arrange != NULL) {
+  if (expectation->workload.arranges) {
     TRY(operation->arrange(trial->plan, buffers, error));
     TRY(gft_synchronize(trial->plan->context, NULL, error));
     TRY(read_arena(trial, trial->expected, error));

@@ -10,6 +10,7 @@
 #include "gftune/context.h"
 #include "gftune/elementwise.h"
 #include "gftune/field.h"
+#include "gftune/generic.h"
 #include "gftune/hash.h"
 #include "gftune/kernel.h"
 #include "gftune/merkle.h"

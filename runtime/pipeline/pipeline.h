@@ -75,9 +75,6 @@ gft_status pipeline_launch(gft_pipeline *pipeline, uint64_t scratch_bytes, gft_l
 gft_status pipeline_flow(gft_pipeline *pipeline, const Stage *stage, const gft_sink *out,
                          const gft_source *inputs, gft_error *error);
 
-/* Whether gft_pipeline_run takes plans for the operation. */
-bool pipeline_runs_arrays(const Operation *operation);
-
 /* Grows a reserve that no queued work uses. */
 gft_status reserve_grow(Reserve *reserve, Device *device, uint64_t bytes, gft_error *error);
 

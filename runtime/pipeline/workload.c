@@ -9,7 +9,7 @@ static bool is_hash(const Request *request) {
 
 bool pipeline_serves(const Request *request) {
   return is_hash(request) ? hash_workload_is_plain(request)
-                          : pipeline_runs_arrays(request->operation);
+                          : request->operation->streams != STREAMS_NOT;
 }
 
 gft_status pipeline_execute(gft_pipeline *pipeline, const gft_plan *plan, void *const *buffers,

@@ -14,9 +14,9 @@
   X(cuGraphExecDestroy, (void *))                                                                  \
   X(cuGraphDestroy, (void *))
 
-#define MEMBER(name, parameters) CUresult(*name) parameters;
+#define POINTER(name, parameters) CUresult(*name) parameters;
 typedef struct Caller {
-  CALLER_FUNCTIONS(MEMBER)
+  CALLER_FUNCTIONS(POINTER)
 } Caller;
 
 #define SYMBOL(name, parameters) {#name, offsetof(Caller, name)},

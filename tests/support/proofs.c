@@ -1,6 +1,6 @@
 #include "tests/support/proofs.h"
 
-#include "runtime/ops/sumcheck/sumcheck.h"
+#include "runtime/ops/multilinear/multilinear.h"
 
 #include <stdlib.h>
 
@@ -13,13 +13,13 @@ void proof_make(Proof *proof) {
   gft_plan *plan = NULL;
   ASSERT_OK(plan_reshape(&plan, proof->plan, &options, &test_error));
   uint8_t *memory = test_upload(proof->tables, table_count * table_bytes);
-  void *tables[EXPR_MAX_VARIABLES];
+  void *buffers[MAX_BUFFERS] = {proof->messages, (void *)proof->challenges, (void *)proof->point};
+  void **tables = buffers + SUMCHECK_OPERATION.operand_count - 1;
   for (size_t table = 0; table < table_count; table++) {
     tables[table] = memory + table * table_bytes;
   }
   gft_launch launch = test_launch(plan, options.size);
-  ASSERT_OK(sumcheck_run(plan, tables, proof->point, proof->challenges, proof->messages, &launch,
-                         &test_error));
+  ASSERT_OK(workload_execute(plan, buffers, &launch, &test_error));
   gft_plan_free(plan);
   test_release(launch.scratch);
   test_release(memory);

@@ -1,6 +1,5 @@
 #include "tests/support/command.h"
 #include "tuner/command.h"
-#include "tuner/run/runner.h"
 
 static void counts_are_read_in_every_notation(void **state) {
   (void)state;
@@ -85,10 +84,21 @@ static void every_command_and_operation_has_help(void **state) {
       ASSERT_CONTAINS(help.out, "--db FILE");
     }
   }
-  for (size_t i = 0; runner_at(i) != NULL; i++) {
-    CommandResult help = assert_exit(GFTUNE("help", "run", runner_at(i)->operation), 0);
-    ASSERT_CONTAINS(help.out, runner_at(i)->usage);
+  for (size_t i = 0; operation_at(i) != NULL; i++) {
+    const Operation *operation = operation_at(i);
+    CommandResult help = assert_exit(GFTUNE("help", "tune", operation->name), 0);
+    for (size_t k = 0; parameter_at(operation, k) != NULL; k++) {
+      ASSERT_CONTAINS(help.out, parameter_at(operation, k)->about);
+    }
+    help = assert_exit(GFTUNE("help", "run", operation->name), 0);
+    for (size_t k = 0; k < operation->operand_count && operation->access != ACCESS_TIMING; k++) {
+      if (operation->operands[k].role != BUFFER_OUTPUT &&
+          operation->operands[k].holds != HOLDS_NUMBER) {
+        ASSERT_CONTAINS(help.out, operation->operands[k].about);
+      }
+    }
   }
+  ASSERT_CONTAINS(GFTUNE("run", "ghash", "-h").out, "gftune run ghash --key HEX [--aad FILE] DATA");
   assert_null(strstr(GFTUNE("run", "mul", "-h").out, "--suite"));
   assert_null(strstr(GFTUNE("run", "-h").out, "--json"));
 }

@@ -113,8 +113,10 @@ static void commit_writes_the_root_of_the_codewords_tree(void **state) {
   assert_int_equal(commit.out_length, sizeof root);
   assert_memory_equal(commit.out, root, sizeof root);
   assert_command_fails(GFTUNE("run", "commit", "--preset=flock", "--log-inv-rate=1", message), 2,
-                       "commit needs a suite");
-  assert_command_fails(GFTUNE("run", "commit", "-"), 2, "standard input is empty");
+                       "commit needs --suite");
+  assert_command_fails(
+      GFTUNE("run", "commit", "--preset=flock", "--log-inv-rate=1", "--suite=b64-blake3", "-"), 2,
+      "standard input is empty");
 }
 
 static void a_damaged_database_is_noted_and_passed_over(void **state) {

@@ -1,32 +1,45 @@
 /* gftune run: applies one operation to files. */
 #include "tuner/flags.h"
-#include "tuner/run/runner.h"
+#include "tuner/run/sources.h"
 
 #include <stdio.h>
 #include <string.h>
 
+extern const Command RUN_COMMAND;
+
+static gft_status check_flag(const FlagList *taken, const char *name, const Operation *operation,
+                             gft_error *error) {
+  size_t index = flags_find(taken, name, strlen(name));
+  if (index == taken->count) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "%s does not take --%s; `gftune run %s --help` lists its flags", operation->name,
+                name, operation->name);
+  }
+  const Parameter *parameter = taken->items[index].parameter;
+  if (parameter == NULL || run_takes(operation, parameter)) {
+    return GFT_OK;
+  }
+  if (parameter->member == MEMBER(size)) {
+    fprintf(stderr, "gftune: run takes its size from its inputs, so --size has no effect\n");
+    return GFT_OK;
+  }
+  return FAIL(error, GFT_ERROR_ARGUMENT,
+              "--%s is for tuning and timing: run goes by its inputs, so leave it out", name);
+}
+
 static gft_status check_flags(const Invocation *invocation, const Operation *operation,
                               gft_error *error) {
-  const GivenFlags *flags = invocation->flags;
-  for (size_t i = 0; i < flags->count; i++) {
+  FlagList taken;
+  flags_list(&taken, &RUN_COMMAND, operation);
+  for (size_t i = 0; i < invocation->flags->count; i++) {
+    const KnownFlag *flag = &invocation->flags->items[i];
     /* The plan judges --field, since every operation accepts the default one. */
-    bool is_field = strcmp(flags->items[i].name, "field") == 0;
-    if (flags->items[i].given != NULL && !is_field && !flag_applies(&flags->items[i], operation)) {
-      return FAIL(error, GFT_ERROR_ARGUMENT,
-                  "%s does not take --%s; `gftune run %s --help` lists its flags", operation->name,
-                  flags->items[i].name, operation->name);
+    if (flag->given != NULL && strcmp(flag->name, "field") != 0) {
+      TRY(check_flag(&taken, flag->name, operation, error));
     }
-  }
-  if (invocation->options.batch != 0) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "--batch is for tuning and timing: run takes one message, or every challenge in "
-                "its file; leave it out");
   }
   if (invocation->json) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "run writes data, not JSON; for text use --format hex");
-  }
-  if (invocation->size_given) {
-    fprintf(stderr, "gftune: run takes its size from its inputs, so --size has no effect\n");
   }
   return GFT_OK;
 }
@@ -37,20 +50,12 @@ static gft_status run_operation(const Invocation *invocation, gft_error *error) 
   }
   const Operation *operation = NULL;
   TRY(operation_find(&operation, invocation->operands[0], error));
-  const Runner *runner = runner_find(operation->name);
-  if (runner == NULL) {
+  if (operation->access == ACCESS_TIMING) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "%s is only for timing: use `gftune bench %s`",
                 operation->name, operation->name);
   }
   TRY(check_flags(invocation, operation, error));
-  size_t input_count = invocation->operand_count - 1;
-  if (runner->input_count != 0 && input_count != runner->input_count) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "%s takes %zu input%s, not %zu: gftune run %s %s (- is standard input)",
-                operation->name, runner->input_count, runner->input_count == 1 ? "" : "s",
-                input_count, operation->name, runner->usage);
-  }
-  return runner_execute(runner, operation, invocation, error);
+  return run_execute(operation, invocation, error);
 }
 
 static const Flag FLAGS[] = {

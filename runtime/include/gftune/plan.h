@@ -63,6 +63,7 @@ GFT_API gft_status gft_plan_create(gft_plan **plan, gft_context *context, const 
 /* Frees a plan whose launches have finished. NULL is ignored. */
 GFT_API void gft_plan_free(gft_plan *plan);
 
+/* The getters below give zero, "" or GFT_ORIGIN_MODEL for the NULL that a failed create leaves. */
 GFT_API gft_origin gft_plan_origin(const gft_plan *plan);
 
 /* "tuned", "nearest", "shipped", "model" or "requested". */
@@ -70,6 +71,13 @@ GFT_API const char *gft_origin_name(gft_origin origin);
 
 /* The variant in full, as "axis=value,...". The text lives as long as the plan. */
 GFT_API const char *gft_plan_variant(const gft_plan *plan);
+
+/* The field's name, or its modulus in hexadecimal if it has none. It lives as long as the plan. */
+GFT_API const char *gft_plan_field(const gft_plan *plan);
+
+/* The index-th variable of the plan's expression, in the order that launches take them, or NULL
+ * past the last. The text lives as long as the plan. */
+GFT_API const char *gft_plan_variable_name(const gft_plan *plan, size_t index);
 
 /* The bytes that one element of the plan's field takes in memory. */
 GFT_API uint64_t gft_plan_element_bytes(const gft_plan *plan);
@@ -86,7 +94,7 @@ GFT_API uint64_t gft_plan_scratch_bytes(const gft_plan *plan, uint64_t size);
  */
 typedef struct gft_launch {
   void *stream;           /* a CUstream or cudaStream_t */
-  void *scratch;          /* device memory aligned to 16 bytes; its contents do not matter */
+  void *scratch;          /* device memory aligned to 16 bytes, apart from every operand */
   uint64_t scratch_bytes; /* at least gft_plan_scratch_bytes */
 } gft_launch;
 

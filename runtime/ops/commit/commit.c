@@ -3,51 +3,54 @@
 
 #include "base/numbers.h"
 #include "runtime/ops/commit/committer.h"
-#include "runtime/ops/ntt/reference.h"
 
-/* The workload's buffers: the encoder's, then the tree. */
+#include <inttypes.h>
+
 enum {
-  MESSAGE,
   CODEWORD,
-  TREE
+  TREE,
+  MESSAGE
 };
+
+static uint64_t digest_count(const Call *call) {
+  return 2 * committer_leaf_count(call->request) - 1;
+}
+
+static const Parameter PARAMETERS[] = {
+    PARAMETER_FIELD,         PARAMETER_PRESET,       PARAMETER_LANES,
+    PARAMETER_SECOND_BUFFER, PARAMETER_LOG_INV_RATE, PARAMETER_SUITE,
+};
+
+static const Operand OPERANDS[] = {
+    [CODEWORD] = OPERAND_CODEWORD,
+    [TREE] = OPERAND_TREE(digest_count),
+    [MESSAGE] = OPERAND_MESSAGE,
+};
+
+static gft_status queue(const Call *call, gft_error *error) {
+  Arrays arrays = {{call_memory(call, MESSAGE), call_memory(call, CODEWORD), call->launch.scratch}};
+  return committer_launch(call->plan, &arrays, call_memory(call, TREE), call->launch.stream, error);
+}
 
 gft_status gft_commit(const gft_plan *plan, void *codeword, void *tree, const void *message,
                       const gft_launch *launch, gft_error *error) {
-  TRY(plan_expect(plan, &COMMIT_OPERATION, error));
-  Arrays arrays;
-  TRY(passes_check(plan, codeword, message, launch, &arrays, error));
-  TRY(check_tree(tree, error));
-  const Request *request = plan->request;
-  uint64_t tree_bytes = gft_merkle_tree_bytes(committer_leaf_count(request));
-  uint64_t message_bytes = request->options.size * request->field.bytes;
-  if (ranges_overlap(tree, tree_bytes, message, message_bytes) ||
-      ranges_overlap(tree, tree_bytes, codeword, message_bytes << request->options.log_inv_rate)) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "the tree overlaps the message or the codeword: give it memory of its own");
-  }
-  return committer_launch(plan, &arrays, tree, launch_stream(launch), error);
+  Argument arguments[] = {{codeword, 0}, {tree, 0}, {message, 0}};
+  return call_launch(plan, &COMMIT_OPERATION, arguments, launch, error);
 }
 
 static gft_status describe(Request *request, gft_error *error) {
   TRY(transform_describe_encode(request, error));
-  TRY(hasher_describe(request, committer_leaf_bytes(request), error));
-  return check_leaf_count(committer_leaf_count(request), committer_leaf_bytes(request), error);
-}
-
-static void lay_out(const Request *request, Workload *workload) {
-  transform_workload(request, workload);
-  uint64_t bytes = gft_merkle_tree_bytes(committer_leaf_count(request));
-  workload_add(workload, (Buffer){.name = "tree", .role = BUFFER_OUTPUT, .bytes = bytes});
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  return gft_commit(plan, buffers[CODEWORD], buffers[TREE], buffers[MESSAGE], launch, error);
+  uint64_t leaf_bytes = committer_leaf_bytes(request);
+  if (leaf_bytes > UINT64_C(1) << MAX_LOG_LEAF_BYTES) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "a leaf of %" PRIu64 " bytes is past the limit of 2^%d: use fewer lanes",
+                leaf_bytes, MAX_LOG_LEAF_BYTES);
+  }
+  return check_leaf_count(committer_leaf_count(request), leaf_bytes, error);
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
-  TRY(reference_transform_workload(request, buffers, error));
+  TRY(transform_reference(request, (void *const[]){buffers[CODEWORD], buffers[MESSAGE]}, error));
   reference_merkle(suite_find(request->options.suite), buffers[TREE], buffers[CODEWORD],
                    committer_leaf_count(request), committer_leaf_bytes(request));
   return GFT_OK;
@@ -102,20 +105,21 @@ const Operation COMMIT_OPERATION = {
     .name = "commit",
     .summary = "Reed-Solomon encoding, and the Merkle tree over the codeword",
     .template_path = "templates/commit/commit.lua",
-    .options = "field preset log_inv_rate lanes second_buffer suite",
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
     .fixed_shape = true,
-    .tune_seconds = 30,
-    .sustained = true,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = BASELINES,
-    .baseline_count = COUNT_OF(BASELINES),
     .describe = describe,
     .prepare = committer_prepare,
     .release = committer_release,
     .scratch_bytes = passes_scratch_bytes,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = queue,
     .reference = reference,
     .check_shape = check_shape,
+    .tune_seconds = 30,
+    .sustained = true,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(BASELINES),
+    .unit = "elements",
+    .ceiling = CEILING_COPY,
+    .adjust_workload = transform_adjust_workload,
 };

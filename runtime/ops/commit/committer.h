@@ -5,8 +5,6 @@
 #include "runtime/ops/merkle/hasher.h"
 #include "runtime/ops/ntt/passes.h"
 
-extern const Operation COMMIT_OPERATION;
-
 /* A second stream, which launches borrow in turn. */
 typedef struct SideStream {
   pthread_mutex_t lock;

@@ -1,9 +1,11 @@
-#include "gftune/elementwise.h"
-#include "runtime/core/baselines.h"
 #include "runtime/ops/elementwise/elementwise.h"
-#include "runtime/ops/elementwise/reference.h"
 
-extern const Operation DOT_OPERATION;
+static const Operand OPERANDS[] = {
+    {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS, "one element: the sum of the products", .count = 1,
+     .sharing = shares_anything},
+    ELEMENTWISE_INPUT("a", "the first factors"),
+    ELEMENTWISE_INPUT("b", "the second factors"),
+};
 
 typedef struct Dot {
   Tiling tiling;
@@ -23,35 +25,20 @@ static uint64_t scratch_bytes(const gft_plan *plan, uint64_t size) {
   return tiling_blocks(&dot->tiling, size) * plan->request->field.bytes;
 }
 
+static gft_status queue(const Call *call, gft_error *error) {
+  const Dot *dot = call->plan->state;
+  uint64_t blocks = tiling_blocks(&dot->tiling, call->size);
+  void *partial_sums = blocks > 0 ? call->launch.scratch : NULL;
+  TRY(elementwise_queue(call, partial_sums, 0, error));
+  ElementwiseArguments sums = {
+      .out = call_memory(call, 0), .count = blocks, .inputs = {partial_sums}};
+  return call_queue_kernel(call, dot->total, 1, &sums, error);
+}
+
 gft_status gft_dot(const gft_plan *plan, void *out, const void *a, const void *b, uint64_t count,
                    const gft_launch *launch, gft_error *error) {
-  TRY(plan_expect(plan, &DOT_OPERATION, error));
-  const void *inputs[] = {a, b};
-  ElementwiseArguments products;
-  TRY(elementwise_arguments(plan, inputs, COUNT_OF(inputs), count, &products, error));
-  TRY(plan_check_elements(plan, "out", out, 1, error));
-  TRY(launch_check_scratch(launch, scratch_bytes(plan, count), error));
-
-  const Dot *dot = plan->state;
-  void *stream = launch_stream(launch);
-  uint64_t blocks = tiling_blocks(&dot->tiling, count);
-  products.out = blocks > 0 ? launch->scratch : NULL;
-  TRY(device_launch(plan->device, dot->tiling.kernel, blocks, &products, stream, error));
-  ElementwiseArguments sums = {.out = out, .count = blocks, .inputs = {products.out}};
-  return device_launch(plan->device, dot->total, 1, &sums, stream, error);
-}
-
-static void lay_out(const Request *request, Workload *workload) {
-  elementwise_workload(request, 2, "products", workload);
-  workload->buffers[2].bytes = request->field.bytes;
-  workload->ceiling = CEILING_READ;
-  workload->ceiling_bytes = 2 * (double)workload->buffers[0].bytes;
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  uint64_t count = plan->request->options.size;
-  return gft_dot(plan, buffers[2], buffers[0], buffers[1], count, launch, error);
+  Argument arguments[] = {{out, 1}, {a, count}, {b, count}};
+  return call_launch(plan, &DOT_OPERATION, arguments, launch, error);
 }
 
 static const Case CASES[] = {{.options = {.size = 1 << 26}, .host_size = 1 << 13}};
@@ -60,16 +47,17 @@ const Operation DOT_OPERATION = {
     .name = "dot",
     .summary = "the sum of elementwise products",
     .template_path = "templates/elementwise/dot.lua",
-    .options = "field",
-    .tune_seconds = 6,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = SUM_BASELINES,
-    .baseline_count = COUNT_OF(SUM_BASELINES),
+    .streams = STREAMS_SUM,
+    DECLARE_PARAMETERS(FIELD_ALONE),
+    DECLARE_OPERANDS(OPERANDS),
     .prepare = prepare,
     .scratch_bytes = scratch_bytes,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = queue,
     .reference = reference_dot,
     .check_shape = elementwise_check_shape,
+    .tune_seconds = 6,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(SUM_BASELINES),
+    .unit = "products",
+    .ceiling = CEILING_READ,
 };

@@ -2,10 +2,6 @@
 
 #include "base/numbers.h"
 
-static const char *const INPUT_NAMES[ELEMENTWISE_MAX_INPUTS] = {
-    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p",
-};
-
 gft_status tiling_init(Tiling *tiling, const gft_plan *plan, const char *entry, gft_error *error) {
   TRY(plan_kernel(plan, entry, &tiling->kernel, error));
   uint64_t per_chunk = max_u64(1, 16 / plan->request->field.bytes);
@@ -19,52 +15,21 @@ uint64_t tiling_blocks(const Tiling *tiling, uint64_t count) {
   return min_u64(divide_up(count, tiling->tile_elements), tiling->block_limit);
 }
 
-gft_status elementwise_arguments(const gft_plan *plan, const void *const *inputs,
-                                 size_t input_count, uint64_t count,
-                                 ElementwiseArguments *arguments, gft_error *error) {
-  *arguments = (ElementwiseArguments){.count = count, .aligned = true};
-  for (size_t i = 0; i < input_count && i < ELEMENTWISE_MAX_INPUTS; i++) {
-    TRY(plan_check_elements(plan, INPUT_NAMES[i], inputs[i], count, error));
-    arguments->inputs[i] = inputs[i];
-    arguments->aligned &= (uintptr_t)inputs[i] % 16 == 0;
+gft_status elementwise_queue(const Call *call, void *out, uint32_t chain, gft_error *error) {
+  ElementwiseArguments arguments = {.out = out, .count = call->size, .chain = chain};
+  uintptr_t addresses = (uintptr_t)out;
+  for (size_t i = 1; i < call->count; i++) {
+    arguments.inputs[i - 1] = call->arguments[i].memory;
+    addresses |= (uintptr_t)call->arguments[i].memory;
   }
-  return GFT_OK;
+  arguments.aligned = addresses % 16 == 0;
+  const Tiling *tiling = call->plan->state;
+  return call_queue_kernel(call, tiling->kernel, tiling_blocks(tiling, call->size), &arguments,
+                           error);
 }
 
-gft_status elementwise_launch(const gft_plan *plan, void *out, const void *const *inputs,
-                              size_t input_count, uint64_t count, uint32_t chain,
-                              const gft_launch *launch, gft_error *error) {
-  ElementwiseArguments arguments;
-  TRY(elementwise_arguments(plan, inputs, input_count, count, &arguments, error));
-  TRY(plan_check_elements(plan, "out", out, count, error));
-  uint64_t bytes = count * plan->request->field.bytes;
-  for (size_t i = 0; i < input_count; i++) {
-    if (out != inputs[i] && ranges_overlap(out, bytes, inputs[i], bytes)) {
-      return FAIL(error, GFT_ERROR_ARGUMENT,
-                  "out overlaps an input in part: it must be that input, or lie apart from it");
-    }
-  }
-  arguments.out = out;
-  arguments.aligned &= (uintptr_t)out % 16 == 0;
-  arguments.chain = chain;
-  const Tiling *tiling = plan->state;
-  return device_launch(plan->device, tiling->kernel, tiling_blocks(tiling, count), &arguments,
-                       launch_stream(launch), error);
-}
-
-void elementwise_workload(const Request *request, size_t input_count, const char *unit,
-                          Workload *workload) {
-  uint64_t bytes = request->options.size * request->field.bytes;
-  *workload = (Workload){
-      .items = (double)request->options.size,
-      .unit = unit,
-      .ceiling = CEILING_COPY,
-      .ceiling_bytes = (double)bytes * (double)(input_count + 1),
-  };
-  for (size_t i = 0; i < input_count && i < ELEMENTWISE_MAX_INPUTS; i++) {
-    workload_add(workload, (Buffer){INPUT_NAMES[i], BUFFER_INPUT, bytes, .elements = true});
-  }
-  workload_add(workload, (Buffer){"out", BUFFER_OUTPUT, bytes, .elements = true});
+gft_status elementwise_launch(const Call *call, gft_error *error) {
+  return elementwise_queue(call, call_memory(call, 0), 0, error);
 }
 
 gft_status elementwise_prepare(gft_plan *plan, gft_error *error) {

@@ -1,10 +1,20 @@
-/* What the operations on templates/elementwise/tile.cu share. Their workloads hold the inputs in
- * order, and then the output. */
+/* What the operations on templates/elementwise/tile.cu share. Their operands are the output, and
+ * then the inputs. */
 #ifndef RUNTIME_OPS_ELEMENTWISE_ELEMENTWISE_H
 #define RUNTIME_OPS_ELEMENTWISE_ELEMENTWISE_H
 
-#include "runtime/core/plan.h"
+#include "gftune/elementwise.h"
+#include "runtime/core/baselines.h"
+#include "runtime/core/call.h"
+#include "runtime/ops/elementwise/reference.h"
 #include "templates/elementwise/arguments.h"
+
+// clang-format off
+#define ELEMENTWISE_OUT(meaning) \
+  {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS, meaning, .per_size = 1, .sharing = shares_start}
+#define ELEMENTWISE_INPUT(name, meaning) \
+  {name, BUFFER_INPUT, HOLDS_ELEMENTS, meaning, .gives = MEMBER(size)}
+// clang-format on
 
 typedef struct Tiling {
   const Kernel *kernel;
@@ -16,22 +26,12 @@ typedef struct Tiling {
 gft_status tiling_init(Tiling *tiling, const gft_plan *plan, const char *entry, gft_error *error);
 uint64_t tiling_blocks(const Tiling *tiling, uint64_t count);
 
-/* Checks `input_count` arrays of `count` elements, and fills all the arguments but the output. */
-gft_status elementwise_arguments(const gft_plan *plan, const void *const *inputs,
-                                 size_t input_count, uint64_t count,
-                                 ElementwiseArguments *arguments, gft_error *error);
-
-/* Launches a plan whose state is a Tiling. `chain` is for mulchain, and otherwise 0. */
-gft_status elementwise_launch(const gft_plan *plan, void *out, const void *const *inputs,
-                              size_t input_count, uint64_t count, uint32_t chain,
-                              const gft_launch *launch, gft_error *error);
-
-/* Lays out arrays of the request's size, bound by copying, and counts elements as `unit`. */
-void elementwise_workload(const Request *request, size_t input_count, const char *unit,
-                          Workload *workload);
+/* Queues the tiles of a call's inputs, with results to `out`. `chain` is mulchain's, or else 0. */
+gft_status elementwise_queue(const Call *call, void *out, uint32_t chain, gft_error *error);
 
 /* Members of an Operation, for one whose state starts with a Tiling. */
 gft_status elementwise_prepare(gft_plan *plan, gft_error *error);
+gft_status elementwise_launch(const Call *call, gft_error *error);
 bool elementwise_check_shape(const gft_plan *plan, size_t index, gft_plan_options *options);
 
 #endif

@@ -1,24 +1,14 @@
-#include "gftune/elementwise.h"
-#include "runtime/core/baselines.h"
 #include "runtime/ops/elementwise/elementwise.h"
-#include "runtime/ops/elementwise/reference.h"
 
-extern const Operation INV_OPERATION;
+static const Operand OPERANDS[] = {
+    ELEMENTWISE_OUT("the inverses, with zero for zero"),
+    ELEMENTWISE_INPUT("a", "the elements to invert"),
+};
 
 gft_status gft_inv(const gft_plan *plan, void *out, const void *a, uint64_t count,
                    const gft_launch *launch, gft_error *error) {
-  TRY(plan_expect(plan, &INV_OPERATION, error));
-  return elementwise_launch(plan, out, &a, 1, count, 0, launch, error);
-}
-
-static void lay_out(const Request *request, Workload *workload) {
-  elementwise_workload(request, 1, "inverses", workload);
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  uint64_t count = plan->request->options.size;
-  return gft_inv(plan, buffers[1], buffers[0], count, launch, error);
+  Argument arguments[] = {{out, count}, {a, count}};
+  return call_launch(plan, &INV_OPERATION, arguments, launch, error);
 }
 
 static const Case CASES[] = {{.options = {.size = 1 << 24}, .host_size = 1 << 10}};
@@ -27,15 +17,16 @@ const Operation INV_OPERATION = {
     .name = "inv",
     .summary = "elementwise inverses",
     .template_path = "templates/elementwise/inv.lua",
-    .options = "field",
-    .tune_seconds = 5,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = &WITHOUT_CLMAD,
-    .baseline_count = 1,
+    .streams = STREAMS_UNITS,
+    DECLARE_PARAMETERS(FIELD_ALONE),
+    DECLARE_OPERANDS(OPERANDS),
     .prepare = elementwise_prepare,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = elementwise_launch,
     .reference = reference_inv,
     .check_shape = elementwise_check_shape,
+    .tune_seconds = 5,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(WITHOUT_CLMAD),
+    .unit = "inverses",
+    .ceiling = CEILING_COPY,
 };

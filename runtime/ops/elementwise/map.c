@@ -1,9 +1,12 @@
-#include "gftune/elementwise.h"
-#include "runtime/core/baselines.h"
 #include "runtime/ops/elementwise/elementwise.h"
-#include "runtime/ops/elementwise/reference.h"
 
-extern const Operation MAP_OPERATION;
+static const Parameter PARAMETERS[] = {PARAMETER_FIELD, PARAMETER_EXPR};
+
+static const Operand OPERANDS[] = {
+    ELEMENTWISE_OUT("the expression's values"),
+    {"inputs", BUFFER_INPUT, HOLDS_ELEMENTS, "one for each variable, in alphabetical order",
+     .gives = MEMBER(size), .each_variable = true},
+};
 
 gft_status gft_map(const gft_plan *plan, void *out, const void *const *inputs, size_t input_count,
                    uint64_t count, const gft_launch *launch, gft_error *error) {
@@ -14,18 +17,12 @@ gft_status gft_map(const gft_plan *plan, void *out, const void *const *inputs, s
     return FAIL(error, GFT_ERROR_ARGUMENT, "the expression takes %u inputs, and %zu were given",
                 variables, input_count);
   }
-  return elementwise_launch(plan, out, inputs, input_count, count, 0, launch, error);
-}
-
-static void lay_out(const Request *request, Workload *workload) {
-  elementwise_workload(request, expr_variable_count(request->expr), "elements", workload);
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  size_t variables = expr_variable_count(plan->request->expr);
-  return gft_map(plan, buffers[variables], (const void *const *)buffers, variables,
-                 plan->request->options.size, launch, error);
+  Argument arguments[1 + EXPR_MAX_VARIABLES];
+  arguments[0] = (Argument){out, count};
+  for (size_t i = 0; i < input_count; i++) {
+    arguments[1 + i] = (Argument){inputs[i], count};
+  }
+  return call_launch(plan, &MAP_OPERATION, arguments, launch, error);
 }
 
 static const Case CASES[] = {
@@ -36,15 +33,16 @@ const Operation MAP_OPERATION = {
     .name = "map",
     .summary = "an elementwise expression, in one pass",
     .template_path = "templates/elementwise/map.lua",
-    .options = "field expr",
-    .tune_seconds = 4,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = &WITHOUT_CLMAD,
-    .baseline_count = 1,
+    .streams = STREAMS_UNITS,
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
     .prepare = elementwise_prepare,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = elementwise_launch,
     .reference = reference_map,
     .check_shape = elementwise_check_shape,
+    .tune_seconds = 4,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(WITHOUT_CLMAD),
+    .unit = "elements",
+    .ceiling = CEILING_COPY,
 };

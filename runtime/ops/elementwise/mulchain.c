@@ -1,8 +1,12 @@
 /* A benchmark of the arithmetic alone. It has no public launch function. */
 #include "base/numbers.h"
-#include "runtime/core/baselines.h"
 #include "runtime/ops/elementwise/elementwise.h"
-#include "runtime/ops/elementwise/reference.h"
+
+static const Operand OPERANDS[] = {
+    ELEMENTWISE_OUT("the last product of each chain"),
+    ELEMENTWISE_INPUT("a", "the chains' first values"),
+    ELEMENTWISE_INPUT("b", "their second values"),
+};
 
 /* The products in each element's chain: a multiple of 8, long enough to dwarf the loads and stores
  * in every field, and shorter where products are slow. */
@@ -17,17 +21,12 @@ static gft_status describe(Request *request, gft_error *error) {
   return GFT_OK;
 }
 
-static void lay_out(const Request *request, Workload *workload) {
-  elementwise_workload(request, 2, "products", workload);
+static void count_products(const Request *request, Workload *workload) {
   workload->items *= chain_length(&request->field);
-  workload->ceiling = CEILING_NONE;
 }
 
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  const Request *request = plan->request;
-  return elementwise_launch(plan, buffers[2], (const void *const *)buffers, 2,
-                            request->options.size, chain_length(&request->field), launch, error);
+static gft_status queue(const Call *call, gft_error *error) {
+  return elementwise_queue(call, call_memory(call, 0), chain_length(&call->request->field), error);
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
@@ -53,16 +52,18 @@ const Operation MULCHAIN_OPERATION = {
     .name = "mulchain",
     .summary = "dependent products in registers: the arithmetic alone",
     .template_path = "templates/elementwise/mulchain.lua",
-    .options = "field",
-    .tune_seconds = 6,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = PRODUCT_BASELINES,
-    .baseline_count = COUNT_OF(PRODUCT_BASELINES),
+    .access = ACCESS_TIMING,
+    DECLARE_PARAMETERS(FIELD_ALONE),
+    DECLARE_OPERANDS(OPERANDS),
     .describe = describe,
     .prepare = elementwise_prepare,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = queue,
     .reference = reference,
     .check_shape = check_shape,
+    .tune_seconds = 6,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(PRODUCT_BASELINES),
+    .unit = "products",
+    .ceiling = CEILING_NONE,
+    .adjust_workload = count_products,
 };

@@ -9,13 +9,13 @@ static void multiply(const Request *request, const void *a, const void *b, void 
 
 gft_status reference_mul(const Request *request, void *const *buffers, gft_error *error) {
   (void)error;
-  multiply(request, buffers[0], buffers[1], buffers[2]);
+  multiply(request, buffers[1], buffers[2], buffers[0]);
   return GFT_OK;
 }
 
 gft_status reference_square(const Request *request, void *const *buffers, gft_error *error) {
   (void)error;
-  multiply(request, buffers[0], buffers[0], buffers[1]);
+  multiply(request, buffers[1], buffers[1], buffers[0]);
   return GFT_OK;
 }
 
@@ -23,7 +23,7 @@ gft_status reference_inv(const Request *request, void *const *buffers, gft_error
   (void)error;
   const Field *field = &request->field;
   for (uint64_t i = 0; i < request->options.size; i++) {
-    field_store(field, buffers[1], i, field_inverse(field, field_load(field, buffers[0], i)));
+    field_store(field, buffers[0], i, field_inverse(field, field_load(field, buffers[1], i)));
   }
   return GFT_OK;
 }
@@ -35,9 +35,9 @@ gft_status reference_map(const Request *request, void *const *buffers, gft_error
   for (uint64_t i = 0; i < request->options.size; i++) {
     Element variables[EXPR_MAX_VARIABLES];
     for (unsigned variable = 0; variable < count; variable++) {
-      variables[variable] = field_load(field, buffers[variable], i);
+      variables[variable] = field_load(field, buffers[1 + variable], i);
     }
-    field_store(field, buffers[count], i, expr_evaluate(request->expr, field, variables));
+    field_store(field, buffers[0], i, expr_evaluate(request->expr, field, variables));
   }
   return GFT_OK;
 }
@@ -47,24 +47,24 @@ gft_status reference_dot(const Request *request, void *const *buffers, gft_error
   const Field *field = &request->field;
   Element sum = field_from_word(0);
   for (uint64_t i = 0; i < request->options.size; i++) {
-    Element a = field_load(field, buffers[0], i);
-    Element b = field_load(field, buffers[1], i);
+    Element a = field_load(field, buffers[1], i);
+    Element b = field_load(field, buffers[2], i);
     sum = field_add(field, sum, field_mul(field, a, b));
   }
-  field_store(field, buffers[2], 0, sum);
+  field_store(field, buffers[0], 0, sum);
   return GFT_OK;
 }
 
 void reference_mulchain(const Request *request, uint32_t chain, void *const *buffers) {
   const Field *field = &request->field;
   for (uint64_t i = 0; i < request->options.size; i++) {
-    Element earlier = field_load(field, buffers[0], i);
-    Element later = field_load(field, buffers[1], i);
+    Element earlier = field_load(field, buffers[1], i);
+    Element later = field_load(field, buffers[2], i);
     for (uint32_t step = 0; step < chain; step++) {
       Element product = field_mul(field, earlier, later);
       earlier = later;
       later = product;
     }
-    field_store(field, buffers[2], i, later);
+    field_store(field, buffers[0], i, later);
   }
 }

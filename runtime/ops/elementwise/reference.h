@@ -1,4 +1,4 @@
-/* The CPU references of the elementwise operations. `buffers` holds the inputs, then the output. */
+/* The CPU references of the elementwise operations. `buffers` holds the output, then the inputs. */
 #ifndef RUNTIME_OPS_ELEMENTWISE_REFERENCE_H
 #define RUNTIME_OPS_ELEMENTWISE_REFERENCE_H
 

@@ -71,7 +71,11 @@ gft_status gft_hash_batch(const gft_plan *plan, void *out, const gft_hash_messag
   }
   TRY(hash_check_digests("out", out, error));
   TRY(check_messages(out, messages, count, error));
-  TRY(launch_check_scratch(launch, hash_scratch_bytes(plan, 0), error));
+  uint64_t scratch_bytes = hash_scratch_bytes(plan, 0);
+  TRY(launch_check_scratch(launch, scratch_bytes, error));
+  TRY(launch_check_apart(launch, scratch_bytes, "out", out, count * GFT_HASH_BYTES, error));
+  TRY(launch_check_apart(launch, scratch_bytes, "messages", messages, count * sizeof *messages,
+                         error));
   const HashPlan *state = plan->state;
   for (uint64_t first = 0; first < count; first += state->slice) {
     TRY(launch_slice(plan, (uint8_t *)out + first * GFT_HASH_BYTES, messages + first,

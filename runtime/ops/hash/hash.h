@@ -4,11 +4,8 @@
 
 #include "gftune/hash.h"
 #include "runtime/core/baselines.h"
-#include "runtime/core/plan.h"
+#include "runtime/core/call.h"
 #include "templates/hash/arguments.h"
-
-extern const Operation GHASH_OPERATION;
-extern const Operation POLYVAL_OPERATION;
 
 /* A plan's state. */
 typedef struct HashPlan {
@@ -37,10 +34,16 @@ gft_status hash_copy_key(void *to, const void *key, gft_error *error);
 gft_status hash_launch_one(const gft_plan *plan, const HashOneArguments *arguments, void *stream,
                            gft_error *error);
 
+/* Queues the hash of a call's last operand, after `aad`. Its first two are the digest and the key.
+ */
+gft_status hash_queue(const Call *call, Argument aad, gft_error *error);
+
 /* The members of both Operations, each as runtime/core/operation.h describes it. */
+extern const Parameter HASH_PARAMETERS[2];
 gft_status hash_describe(Request *request, gft_error *error);
 gft_status hash_prepare(gft_plan *plan, gft_error *error);
 uint64_t hash_scratch_bytes(const gft_plan *plan, uint64_t size);
+gft_status hash_check(Call *call, gft_error *error);
 void hash_workload(const Request *request, Workload *workload);
 gft_status hash_arrange(const gft_plan *plan, void *const *buffers, gft_error *error);
 gft_status hash_execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
@@ -52,11 +55,22 @@ enum {
   HASH_LOG_WARP = 5
 };
 
-#define HASH_OPERATION_MEMBERS                                                                     \
-  .options = "batch", .tune_seconds = 6, .baselines = USUAL_BASELINES,                             \
-  .baseline_count = COUNT_OF(USUAL_BASELINES), .describe = hash_describe, .prepare = hash_prepare, \
-  .scratch_bytes = hash_scratch_bytes, .workload = hash_workload, .arrange = hash_arrange,         \
-  .execute = hash_execute, .reference = hash_reference, .check_shape = hash_check_shape
+// clang-format off
+#define HASH_OPERAND_OUT(meaning) \
+  {"out", BUFFER_OUTPUT, HOLDS_BYTES, meaning, {"digest", "digests"}, \
+   .alignment = GFT_HASH_BYTES, .width = GFT_HASH_BYTES, .count = 1}
+#define HASH_OPERAND_KEY \
+  {"key", BUFFER_INPUT, HOLDS_BYTES, "the hash key H, of 16 bytes", .on_host = true, \
+   .count = GFT_HASH_BYTES, .flag = "key", .literal = true}
+// clang-format on
+
+#define HASH_OPERATION_MEMBERS(operand_array)                                                      \
+  DECLARE_PARAMETERS(HASH_PARAMETERS),                                                             \
+      .operands = (operand_array), .operand_count = COUNT_OF(operand_array),                       \
+      .describe = hash_describe, .prepare = hash_prepare, .scratch_bytes = hash_scratch_bytes,     \
+      .check = hash_check, .reference = hash_reference, .check_shape = hash_check_shape,           \
+      DECLARE_BASELINES(USUAL_BASELINES), .tune_seconds = 6, .workload = hash_workload,            \
+      .arrange = hash_arrange, .execute = hash_execute
 
 /* The workload's buffers. The last is for batches alone. */
 enum {

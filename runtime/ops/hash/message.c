@@ -84,27 +84,12 @@ gft_status hash_launch_one(const gft_plan *plan, const HashOneArguments *argumen
   return device_launch(plan->device, state->one, blocks, arguments, stream, error);
 }
 
-static gft_status hash_message(const gft_plan *plan, void *out, const void *key,
-                               HashMessage message, const gft_launch *launch, gft_error *error) {
-  TRY(hash_check_digests("out", out, error));
-  TRY(hash_check_bytes("aad", message.aad, message.aad_bytes, 0, error));
-  TRY(hash_check_bytes("data", message.data, message.bytes, 0, error));
-  TRY(hash_copy_key(message.key, key, error));
-  HashJob job = {.message = message, .lengths = {message.aad_bytes, message.bytes}, .ends = 1};
-  HashOneArguments arguments = {.job = job, .out = out};
-  return hash_launch_one(plan, &arguments, launch_stream(launch), error);
-}
-
-gft_status gft_ghash(const gft_plan *plan, void *out, const void *key, const void *aad,
-                     uint64_t aad_bytes, const void *data, uint64_t bytes, const gft_launch *launch,
-                     gft_error *error) {
-  TRY(plan_expect(plan, &GHASH_OPERATION, error));
-  HashMessage message = {.aad = aad, .aad_bytes = aad_bytes, .data = data, .bytes = bytes};
-  return hash_message(plan, out, key, message, launch, error);
-}
-
-gft_status gft_polyval(const gft_plan *plan, void *out, const void *key, const void *data,
-                       uint64_t bytes, const gft_launch *launch, gft_error *error) {
-  TRY(plan_expect(plan, &POLYVAL_OPERATION, error));
-  return hash_message(plan, out, key, (HashMessage){.data = data, .bytes = bytes}, launch, error);
+gft_status hash_queue(const Call *call, Argument aad, gft_error *error) {
+  Argument data = call->arguments[call->count - 1];
+  HashMessage message = {
+      .aad = aad.memory, .aad_bytes = aad.count, .data = data.memory, .bytes = data.count};
+  memcpy(message.key, call_memory(call, HASH_BUFFER_KEY), GFT_HASH_BYTES);
+  HashJob job = {.message = message, .lengths = {aad.count, data.count}, .ends = 1};
+  HashOneArguments arguments = {.job = job, .out = call_memory(call, HASH_BUFFER_OUT)};
+  return hash_launch_one(call->plan, &arguments, call->launch.stream, error);
 }

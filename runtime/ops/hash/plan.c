@@ -10,8 +10,14 @@ enum {
   MAX_LOG_BLOCKS = 56
 };
 
+const Parameter HASH_PARAMETERS[] = {
+    {MEMBER(size), .about = "the blocks of 16 bytes in a message, such as 2^24 or 16M"},
+    {MEMBER(batch), IN_SHAPE, "how many messages a launch usually has", .hint = true,
+     .fallback = 1},
+};
+
 gft_status hash_describe(Request *request, gft_error *error) {
-  uint64_t batch = max_u64(request->options.batch, 1);
+  uint64_t batch = request->options.batch;
   if (max_u64(request->options.size, 1) > (UINT64_C(1) << MAX_LOG_BLOCKS) / batch) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "size %" PRIu64 " and batch %" PRIu64 " make more than 2^%d blocks; ask for fewer",
@@ -20,7 +26,6 @@ gft_status hash_describe(Request *request, gft_error *error) {
   /* The hashes take no field, so the request holds gf128, which the generator must be told of. */
   request_add(&request->facts, "field=%s,", request->field.name);
   field_write_facts(&request->field, &request->facts);
-  request_add(&request->shape, "batch=%" PRIu64, batch);
   return GFT_OK;
 }
 
@@ -44,4 +49,11 @@ uint64_t hash_scratch_bytes(const gft_plan *plan, uint64_t size) {
   (void)size;
   const HashPlan *state = plan->state;
   return (1 + state->slice) * sizeof(HashLongMessage);
+}
+
+/* The scratch is for batches alone. */
+gft_status hash_check(Call *call, gft_error *error) {
+  (void)error;
+  call->needs_scratch = false;
+  return GFT_OK;
 }

@@ -29,7 +29,7 @@ typedef struct Cutter {
 } Cutter;
 
 static uint64_t message_count(const Request *request) {
-  return max_u64(request->options.batch, 1);
+  return request->options.batch;
 }
 
 static uint64_t data_bytes(const Request *request) {
@@ -115,6 +115,7 @@ void hash_workload(const Request *request, Workload *workload) {
   }
   workload->items = (double)bytes;
   workload->unit = "bytes";
+  workload->arranges = count > 1;
   workload->ceiling = CEILING_READ;
   workload->ceiling_bytes = (double)bytes;
 }

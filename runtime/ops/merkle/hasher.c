@@ -13,30 +13,6 @@ enum {
   MOST_LEVELS = 12     /* and at most this far */
 };
 
-static const char SUITE_NAMES[] = "flock-sha256, b64-sha256, b64-blake3 or flock-blake3";
-
-gft_status check_leaf_bytes(uint64_t leaf_bytes, gft_error *error) {
-  if (leaf_bytes == 0 || leaf_bytes > 1ULL << MAX_LOG_LEAF_BYTES) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "leaf_bytes must be from 1 to 2^%d, not %" PRIu64,
-                MAX_LOG_LEAF_BYTES, leaf_bytes);
-  }
-  return GFT_OK;
-}
-
-gft_status hasher_describe(Request *request, uint64_t leaf_bytes, gft_error *error) {
-  const char *name = request->options.suite;
-  if (name == NULL) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "%s needs a suite: %s", request->operation->name,
-                SUITE_NAMES);
-  }
-  if (suite_find(name) == NULL) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "unknown suite '%s'; use %s", name, SUITE_NAMES);
-  }
-  TRY(check_leaf_bytes(leaf_bytes, error));
-  request_add(&request->problem, "suite=%s", name);
-  return GFT_OK;
-}
-
 /* Writes the one or two blocks that end a padded message of `bytes` zeros, and returns the last. */
 static const uint8_t *pad(uint8_t blocks[2 * MESSAGE_BLOCK_BYTES], uint64_t bytes) {
   uint64_t partial = bytes % MESSAGE_BLOCK_BYTES;
@@ -81,13 +57,6 @@ gft_status check_leaf_count(uint64_t leaf_count, uint64_t leaf_bytes, gft_error 
     return FAIL(error, GFT_ERROR_MEMORY,
                 "2^%u leaves of %" PRIu64 " bytes are more than any device holds; use fewer",
                 floor_log2(leaf_count), leaf_bytes);
-  }
-  return GFT_OK;
-}
-
-gft_status check_tree(const void *tree, gft_error *error) {
-  if (tree == NULL || (uintptr_t)tree % 16 != 0) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "the tree must be device memory aligned to 16 bytes");
   }
   return GFT_OK;
 }

@@ -3,11 +3,20 @@
 #define RUNTIME_OPS_MERKLE_HASHER_H
 
 #include "gftune/merkle.h"
-#include "runtime/core/plan.h"
+#include "runtime/core/call.h"
 #include "runtime/ops/merkle/reference.h"
 #include "templates/merkle/arguments.h"
 
-extern const Operation MERKLE_OPERATION;
+// clang-format off
+#define PARAMETER_SUITE \
+  {MEMBER(suite), IN_PROBLEM, "the hash suite", .required = true, \
+   CHOICES("flock-sha256", "b64-sha256", "b64-blake3", "flock-blake3")}
+
+#define OPERAND_TREE(count_function) \
+  {"tree", BUFFER_OUTPUT, HOLDS_BYTES, \
+   "the flat tree: the leaves' digests, then each level upward", {"digest", "digests"}, \
+   .alignment = 16, .width = NODE_BYTES, .count_of = (count_function)}
+// clang-format on
 
 /* The state of a plan for merkle, and part of one for commit. */
 typedef struct Hasher {
@@ -21,21 +30,12 @@ typedef struct Hasher {
   const Kernel *open;
 } Hasher;
 
-/* Checks the suite and the length of a leaf, and adds the suite to the request's problem. */
-gft_status hasher_describe(Request *request, uint64_t leaf_bytes, gft_error *error);
-
 /* Finds the kernels in the plan's module, and works out the hashes' tables. */
 gft_status hasher_prepare(Hasher *hasher, const gft_plan *plan, uint64_t leaf_bytes,
                           gft_error *error);
 
-/* Refuses a leaf that is empty or past the limit. */
-gft_status check_leaf_bytes(uint64_t leaf_bytes, gft_error *error);
-
 /* Refuses a count of leaves that is not a power of two, or that is too large to address. */
 gft_status check_leaf_count(uint64_t leaf_count, uint64_t leaf_bytes, gft_error *error);
-
-/* Refuses a tree that is NULL or misaligned. */
-gft_status check_tree(const void *tree, gft_error *error);
 
 /* Queues the hashing of `count` leaves from `first`: all of them, or whole blocks. The tree is then
  * complete above them up to hasher_leaf_level. */

@@ -1,42 +1,49 @@
 /* `merkle`: a tree over leaves that are already on the device. */
 #include "runtime/ops/merkle/hasher.h"
 
-#include "base/numbers.h"
-
-#include <inttypes.h>
-
-/* The workload's buffers. */
 enum {
   TREE,
   LEAVES
 };
 
-gft_status gft_merkle(const gft_plan *plan, void *tree, const void *leaves, uint64_t leaf_count,
-                      const gft_launch *launch, gft_error *error) {
-  TRY(plan_expect(plan, &MERKLE_OPERATION, error));
-  const Hasher *hasher = plan->state;
-  TRY(check_leaf_count(leaf_count, hasher->hashing.leaf_bytes, error));
-  TRY(check_tree(tree, error));
-  if (leaves == NULL) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "the leaves must not be NULL");
-  }
-  if (ranges_overlap(tree, gft_merkle_tree_bytes(leaf_count), leaves,
-                     leaf_count * hasher->hashing.leaf_bytes)) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "the tree overlaps the leaves: give it memory of its own");
-  }
-  Tree target = {tree, leaf_count, hasher->hashing};
-  void *stream = launch_stream(launch);
-  TRY(hasher_hash_leaves(hasher, &target, leaves, 0, leaf_count, stream, error));
-  return hasher_hash_nodes(hasher, &target, hasher_leaf_level(hasher, leaf_count), stream, error);
+static uint64_t digest_count(const Call *call) {
+  return 2 * call->size - 1;
 }
 
-static gft_status describe(Request *request, gft_error *error) {
-  const gft_plan_options *options = &request->options;
-  TRY(hasher_describe(request, options->leaf_bytes, error));
-  TRY(check_leaf_count(options->size, options->leaf_bytes, error));
-  request_add(&request->shape, "leaf_bytes=%" PRIu64, options->leaf_bytes);
-  return GFT_OK;
+static const Parameter PARAMETERS[] = {
+    PARAMETER_SUITE,
+    {MEMBER(leaf_bytes), IN_SHAPE, "the length of a leaf", .required = true, .least = 1,
+     .most = UINT64_C(1) << MAX_LOG_LEAF_BYTES},
+    {MEMBER(size), .about = "how many leaves, such as 2^20"},
+};
+
+static const Operand OPERANDS[] = {
+    [TREE] = OPERAND_TREE(digest_count),
+    [LEAVES] = {"leaves",
+                BUFFER_INPUT,
+                HOLDS_BYTES,
+                "a power of two of leaves, end to end",
+                {"leaf", "leaves"},
+                .width_from = MEMBER(leaf_bytes),
+                .gives = MEMBER(size)},
+};
+
+static gft_status check(Call *call, gft_error *error) {
+  return check_leaf_count(call->size, call->request->options.leaf_bytes, error);
+}
+
+static gft_status queue(const Call *call, gft_error *error) {
+  const Hasher *hasher = call->plan->state;
+  Tree tree = {call_memory(call, TREE), call->size, hasher->hashing};
+  void *stream = call->launch.stream;
+  TRY(hasher_hash_leaves(hasher, &tree, call_memory(call, LEAVES), 0, call->size, stream, error));
+  return hasher_hash_nodes(hasher, &tree, hasher_leaf_level(hasher, call->size), stream, error);
+}
+
+gft_status gft_merkle(const gft_plan *plan, void *tree, const void *leaves, uint64_t leaf_count,
+                      const gft_launch *launch, gft_error *error) {
+  Argument arguments[] = {{tree, 0}, {leaves, leaf_count}};
+  return call_launch(plan, &MERKLE_OPERATION, arguments, launch, error);
 }
 
 static gft_status prepare(gft_plan *plan, gft_error *error) {
@@ -44,20 +51,8 @@ static gft_status prepare(gft_plan *plan, gft_error *error) {
   return hasher_prepare(plan->state, plan, plan->request->options.leaf_bytes, error);
 }
 
-static void lay_out(const Request *request, Workload *workload) {
-  uint64_t leaves = request->options.size;
-  uint64_t bytes = leaves * request->options.leaf_bytes;
-  *workload = (Workload){.items = (double)bytes, .unit = "bytes", .ceiling = CEILING_NONE};
-  workload_add(
-      workload,
-      (Buffer){.name = "tree", .role = BUFFER_OUTPUT, .bytes = gft_merkle_tree_bytes(leaves)});
-  workload_add(workload, (Buffer){.name = "leaves", .role = BUFFER_INPUT, .bytes = bytes});
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  return gft_merkle(plan, buffers[TREE], buffers[LEAVES], plan->request->options.size, launch,
-                    error);
+static void count_bytes(const Request *request, Workload *workload) {
+  workload->items *= (double)request->options.leaf_bytes;
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
@@ -99,16 +94,17 @@ const Operation MERKLE_OPERATION = {
     .name = "merkle",
     .summary = "a Merkle tree, with SHA-256 or BLAKE3",
     .template_path = "templates/merkle/merkle.lua",
-    .options = "suite leaf_bytes",
-    .tune_seconds = 3,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = BASELINES,
-    .baseline_count = COUNT_OF(BASELINES),
-    .describe = describe,
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
     .prepare = prepare,
-    .workload = lay_out,
-    .execute = execute,
+    .check = check,
+    .launch = queue,
     .reference = reference,
     .check_shape = check_shape,
+    .tune_seconds = 3,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(BASELINES),
+    .unit = "bytes",
+    .ceiling = CEILING_NONE,
+    .adjust_workload = count_bytes,
 };

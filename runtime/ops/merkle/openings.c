@@ -53,7 +53,9 @@ gft_status gft_merkle_open(const gft_plan *plan, void *openings, const void *tre
                            uint64_t position_count, const gft_launch *launch, gft_error *error) {
   const Hasher *hasher = NULL;
   TRY(find_hasher(&hasher, plan, leaf_count, error));
-  TRY(check_tree(tree, error));
+  if (tree == NULL || (uintptr_t)tree % 16 != 0) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "the tree must be device memory aligned to 16 bytes");
+  }
   if (position_count > 0 && (openings == NULL || leaves == NULL || positions == NULL)) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "the openings, leaves and positions must not be NULL");
   }

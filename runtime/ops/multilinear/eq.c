@@ -5,7 +5,16 @@
 #include "runtime/ops/multilinear/reference.h"
 #include "templates/multilinear/arguments.h"
 
-extern const Operation EQ_OPERATION;
+enum {
+  OUT,
+  POINT
+};
+
+static const Operand OPERANDS[] = {
+    [OUT] = {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS, "the point's table", .per_size = 1},
+    [POINT] = {"point", BUFFER_INPUT, HOLDS_ELEMENTS,
+               "an element for each bit of the index, lowest first", AS_POINT("coordinate")},
+};
 
 typedef struct Eq {
   const Kernel *kernel;
@@ -21,46 +30,35 @@ static gft_status prepare(gft_plan *plan, gft_error *error) {
 
 /* The first launch takes the odd variables, so that the last, which writes the most, reads back the
  * least. */
-gft_status gft_eq(const gft_plan *plan, void *out, const void *point, uint64_t variables,
-                  const gft_launch *launch, gft_error *error) {
-  TRY(plan_expect(plan, &EQ_OPERATION, error));
-  TRY(multilinear_check_point(plan, "point", point, variables, error));
-  TRY(plan_check_elements(plan, "out", out, UINT64_C(1) << variables, error));
-  const Eq *eq = plan->state;
-  const Field *field = &plan->request->field;
+static gft_status queue(const Call *call, gft_error *error) {
+  const Eq *eq = call->plan->state;
+  const Field *field = &call->request->field;
+  const uint8_t *point = call->arguments[POINT].memory;
+  uint64_t variables = call->arguments[POINT].count;
   uint64_t done = 0;
   do {
-    EqArguments arguments = {.table = out, .count = UINT64_C(1) << done};
+    EqArguments arguments = {.table = call_memory(call, OUT), .count = UINT64_C(1) << done};
     if (variables > 0) {
       arguments.variables = (variables - done - 1) % EQ_LAUNCH_VARIABLES + 1;
-      multilinear_pack_point(field, arguments.point, (const uint8_t *)point + done * field->bytes,
+      multilinear_pack_point(field, arguments.point, point + done * field->bytes,
                              (unsigned)arguments.variables, false);
     }
     uint64_t blocks = min_u64(divide_up(arguments.count, eq->kernel->entry.block), eq->block_limit);
-    TRY(device_launch(plan->device, eq->kernel, blocks, &arguments, launch_stream(launch), error));
+    TRY(call_queue_kernel(call, eq->kernel, blocks, &arguments, error));
     done += arguments.variables;
   } while (done < variables);
   return GFT_OK;
 }
 
-static void lay_out(const Request *request, Workload *workload) {
-  unsigned variables = multilinear_variables(request);
-  workload_add(workload, multilinear_host_buffer(request, "point", BUFFER_INPUT, variables));
-  workload_add(workload, multilinear_table(request, "out", BUFFER_OUTPUT, request->options.size));
-  workload->items = (double)request->options.size;
-  workload->unit = "elements";
-  workload->ceiling = CEILING_COPY;
-  workload->ceiling_bytes = (double)workload->buffers[1].bytes;
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  return gft_eq(plan, buffers[1], buffers[0], multilinear_variables(plan->request), launch, error);
+gft_status gft_eq(const gft_plan *plan, void *out, const void *point, uint64_t variables,
+                  const gft_launch *launch, gft_error *error) {
+  Argument arguments[] = {{out, 0}, {point, variables}};
+  return call_launch(plan, &EQ_OPERATION, arguments, launch, error);
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
   (void)error;
-  reference_eq(&request->field, buffers[1], buffers[0], multilinear_variables(request));
+  reference_eq(&request->field, buffers[OUT], buffers[POINT], multilinear_variables(request));
   return GFT_OK;
 }
 
@@ -70,16 +68,15 @@ const Operation EQ_OPERATION = {
     .name = "eq",
     .summary = "a point's table of eq",
     .template_path = "templates/multilinear/eq.lua",
-    .options = "field",
-    .tune_seconds = 2,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = USUAL_BASELINES,
-    .baseline_count = COUNT_OF(USUAL_BASELINES),
-    .describe = multilinear_describe_size,
+    DECLARE_PARAMETERS(FIELD_ALONE),
+    DECLARE_OPERANDS(OPERANDS),
     .prepare = prepare,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = queue,
     .reference = reference,
     .check_shape = multilinear_check_shape,
+    .tune_seconds = 2,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(USUAL_BASELINES),
+    .unit = "elements",
+    .ceiling = CEILING_COPY,
 };

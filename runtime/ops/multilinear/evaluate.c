@@ -3,41 +3,31 @@
 #include "runtime/ops/multilinear/fold.h"
 #include "runtime/ops/multilinear/reference.h"
 
-extern const Operation EVALUATE_OPERATION;
+static const Operand OPERANDS[] = {
+    [FOLD_OUT] = {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS,
+                  "one element: the table's multilinear at the point", .count = 1},
+    [FOLD_TABLE] = {"table", BUFFER_INPUT, HOLDS_ELEMENTS, "a power of two of elements", AS_TABLE},
+    [FOLD_CHALLENGES] = {"point", BUFFER_INPUT, HOLDS_ELEMENTS,
+                         "an element for each bit of the index, lowest first",
+                         AS_POINT("coordinate")},
+};
 
 /* A point is in the order that binds `low`. */
+static gft_status queue(const Call *call, gft_error *error) {
+  return fold_queue(call, true, error);
+}
+
 gft_status gft_evaluate(const gft_plan *plan, void *out, const void *table, uint64_t count,
                         const void *point, uint64_t variables, const gft_launch *launch,
                         gft_error *error) {
-  TRY(plan_expect(plan, &EVALUATE_OPERATION, error));
-  TRY(multilinear_check_count("the table", count, error));
-  TRY(multilinear_check_variables(count, variables, error));
-  TRY(multilinear_check_point(plan, "point", point, variables, error));
-  return fold_launch(plan, (Folding){out, table, count, point, variables, true}, launch, error);
-}
-
-static void lay_out(const Request *request, Workload *workload) {
-  unsigned variables = multilinear_variables(request);
-  workload_add(workload, multilinear_table(request, "table", BUFFER_INPUT, request->options.size));
-  workload_add(workload, multilinear_host_buffer(request, "point", BUFFER_INPUT, variables));
-  workload_add(workload, multilinear_table(request, "out", BUFFER_OUTPUT, 1));
-  workload->items = (double)request->options.size;
-  workload->unit = "elements";
-  workload->ceiling = CEILING_READ;
-  workload->ceiling_bytes = (double)workload->buffers[0].bytes;
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  const Request *request = plan->request;
-  return gft_evaluate(plan, buffers[2], buffers[0], request->options.size, buffers[1],
-                      multilinear_variables(request), launch, error);
+  Argument arguments[] = {{out, 1}, {table, count}, {point, variables}};
+  return call_launch(plan, &EVALUATE_OPERATION, arguments, launch, error);
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
   unsigned variables = multilinear_variables(request);
-  return reference_fold(&request->field, buffers[2], buffers[0], variables, buffers[1], variables,
-                        true, error);
+  return reference_fold(&request->field, buffers[FOLD_OUT], buffers[FOLD_TABLE], variables,
+                        buffers[FOLD_CHALLENGES], variables, true, error);
 }
 
 static const Case CASES[] = {{.options = {.size = 1 << 26}, .host_size = 1 << 12}};
@@ -46,17 +36,16 @@ const Operation EVALUATE_OPERATION = {
     .name = "evaluate",
     .summary = "a table's multilinear at a point",
     .template_path = "templates/multilinear/fold.lua",
-    .options = "field",
-    .tune_seconds = 2,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = USUAL_BASELINES,
-    .baseline_count = COUNT_OF(USUAL_BASELINES),
-    .describe = multilinear_describe_size,
+    DECLARE_PARAMETERS(FIELD_ALONE),
+    DECLARE_OPERANDS(OPERANDS),
     .prepare = fold_prepare,
     .scratch_bytes = fold_scratch_bytes,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = queue,
     .reference = reference,
     .check_shape = multilinear_check_shape,
+    .tune_seconds = 2,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(USUAL_BASELINES),
+    .unit = "elements",
+    .ceiling = CEILING_READ,
 };

@@ -8,14 +8,46 @@
 
 #include <inttypes.h>
 
-extern const Operation FOLD_OPERATION;
-
 enum {
   LOG_WARP = 5,
-  LOG_LINE_TEAM = 3,     /* so many threads read a whole cache line of gf128 */
-  LOG_FULL_THREADS = 18, /* so many keep any card busy */
-  DEFAULT_CHALLENGES = 1
+  LOG_LINE_TEAM = 3,    /* so many threads read a whole cache line of gf128 */
+  LOG_FULL_THREADS = 18 /* so many keep any card busy */
 };
+
+static uint64_t folded_count(const Call *call) {
+  return call->size >> call->arguments[FOLD_CHALLENGES].count;
+}
+
+static Sharing shares_if_top(const Call *call) {
+  return multilinear_binds_low(call->request) ? SHARES_NOTHING : SHARES_START;
+}
+
+static const Parameter PARAMETERS[] = {
+    PARAMETER_FIELD,
+    PARAMETER_BIND,
+    {MEMBER(batch), .about = "how many challenges a launch usually has", .hint = true,
+     .fallback = 1},
+};
+
+static const Operand OPERANDS[] = {
+    [FOLD_OUT] = {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS,
+                  "the table, folded by each challenge in turn", .count_of = folded_count,
+                  .sharing = shares_if_top},
+    [FOLD_TABLE] = {"table", BUFFER_INPUT, HOLDS_ELEMENTS, "a power of two of elements", AS_TABLE},
+    [FOLD_CHALLENGES] = {"challenges", BUFFER_INPUT, HOLDS_ELEMENTS,
+                         "an element for each variable to bind", .on_host = true,
+                         .gives = MEMBER(batch)},
+};
+
+/* A table, and the challenges that bind its variables from one end. */
+typedef struct Folding {
+  void *out;
+  const void *table;
+  uint64_t count;
+  const void *challenges;
+  uint64_t challenge_count;
+  bool low;
+} Folding;
 
 typedef struct Fold {
   const Kernel *kernel;
@@ -67,26 +99,17 @@ static gft_status launch_once(const gft_plan *plan, const Folding *folding, void
                        stream, error);
 }
 
-static gft_status check_arrays(const gft_plan *plan, const Folding *folding, gft_error *error) {
-  uint64_t outputs = folding->count >> folding->challenge_count;
-  TRY(plan_check_elements(plan, "the table", folding->table, folding->count, error));
-  TRY(plan_check_elements(plan, "out", folding->out, outputs, error));
-  bool in_place = folding->out == folding->table && !folding->low;
-  if (!in_place &&
-      multilinear_overlap(plan, folding->out, outputs, folding->table, folding->count)) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "out overlaps the table: give it memory of its own; only a fold that binds top "
-                "may write to the table's start");
-  }
-  return GFT_OK;
-}
-
-gft_status fold_launch(const gft_plan *plan, Folding folding, const gft_launch *launch,
-                       gft_error *error) {
+gft_status fold_queue(const Call *call, bool low, gft_error *error) {
+  const gft_plan *plan = call->plan;
+  const Argument *challenges = &call->arguments[FOLD_CHALLENGES];
+  Folding folding = {call_memory(call, FOLD_OUT),
+                     call_memory(call, FOLD_TABLE),
+                     call->size,
+                     challenges->memory,
+                     challenges->count,
+                     low};
   uint64_t bytes = plan->request->field.bytes;
-  void *stream = launch_stream(launch);
-  TRY(check_arrays(plan, &folding, error));
-  TRY(launch_check_scratch(launch, fold_scratch_bytes(plan, folding.count), error));
+  void *stream = call->launch.stream;
   if (folding.challenge_count == 0) {
     uint64_t copied = folding.out == folding.table ? 0 : folding.count * bytes;
     return device_copy(plan->device, folding.out, folding.table, copied, stream, error);
@@ -94,7 +117,7 @@ gft_status fold_launch(const gft_plan *plan, Folding folding, const gft_launch *
   uint64_t used = 0;
   while (folding.challenge_count > FOLD_LAUNCH_VARIABLES) {
     Folding part = folding;
-    part.out = (uint8_t *)launch->scratch + used;
+    part.out = (uint8_t *)call->launch.scratch + used;
     part.challenge_count = FOLD_LAUNCH_VARIABLES;
     TRY(launch_once(plan, &part, stream, error));
     folding.table = part.out;
@@ -106,64 +129,40 @@ gft_status fold_launch(const gft_plan *plan, Folding folding, const gft_launch *
   return launch_once(plan, &folding, stream, error);
 }
 
-static gft_status check_challenge_count(uint64_t count, uint64_t challenges, gft_error *error) {
-  if (challenges > floor_log2(count)) {
+static gft_status check(Call *call, gft_error *error) {
+  uint64_t challenges = call->arguments[FOLD_CHALLENGES].count;
+  if (challenges > floor_log2(call->size)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
-                "too many challenges, %" PRIu64 ": a table of %" PRIu64
-                " takes at most %u, one for each variable",
-                challenges, count, floor_log2(count));
+                "too many challenges, %" PRIu64 ": %s, of length %" PRIu64
+                ", takes at most %u, one for each variable",
+                challenges, call_name(call, FOLD_TABLE), call->size, floor_log2(call->size));
   }
   return GFT_OK;
+}
+
+static gft_status queue(const Call *call, gft_error *error) {
+  return fold_queue(call, multilinear_binds_low(call->request), error);
 }
 
 gft_status gft_fold(const gft_plan *plan, void *out, const void *table, uint64_t count,
                     const void *challenges, uint64_t challenge_count, const gft_launch *launch,
                     gft_error *error) {
-  TRY(plan_expect(plan, &FOLD_OPERATION, error));
-  TRY(multilinear_check_count("the table", count, error));
-  TRY(check_challenge_count(count, challenge_count, error));
-  TRY(multilinear_check_point(plan, "challenges", challenges, challenge_count, error));
-  bool low = multilinear_binds_low(plan->request);
-  return fold_launch(plan, (Folding){out, table, count, challenges, challenge_count, low}, launch,
-                     error);
+  Argument arguments[] = {{out, 0}, {table, count}, {challenges, challenge_count}};
+  return call_launch(plan, &FOLD_OPERATION, arguments, launch, error);
 }
 
-/* How many challenges the workload has. Like the size, `batch` only says what to tune for: any
- * plan takes any number. */
-static uint64_t usual_challenges(const Request *request) {
-  uint64_t batch = request->options.batch > 0 ? request->options.batch : DEFAULT_CHALLENGES;
-  return min_u64(batch, multilinear_variables(request));
-}
-
+/* The batch is cut down to the variables that the size has. */
 static gft_status describe(Request *request, gft_error *error) {
-  TRY(multilinear_describe_bind(request, error));
-  request_add(&request->shape, "batch=%" PRIu64, usual_challenges(request));
+  (void)error;
+  request->options.batch = min_u64(request->options.batch, multilinear_variables(request));
+  request_add(&request->shape, "batch=%" PRIu64, request->options.batch);
   return GFT_OK;
 }
 
-static void lay_out(const Request *request, Workload *workload) {
-  uint64_t size = request->options.size;
-  uint64_t challenges = usual_challenges(request);
-  workload_add(workload, multilinear_table(request, "table", BUFFER_INPUT, size));
-  workload_add(workload, multilinear_host_buffer(request, "challenges", BUFFER_INPUT, challenges));
-  workload_add(workload, multilinear_table(request, "out", BUFFER_OUTPUT, size >> challenges));
-  workload->items = (double)size;
-  workload->unit = "elements";
-  workload->ceiling = CEILING_COPY;
-  workload->ceiling_bytes = (double)(workload->buffers[0].bytes + workload->buffers[2].bytes);
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  const Request *request = plan->request;
-  return gft_fold(plan, buffers[2], buffers[0], request->options.size, buffers[1],
-                  usual_challenges(request), launch, error);
-}
-
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
-  return reference_fold(&request->field, buffers[2], buffers[0], multilinear_variables(request),
-                        buffers[1], (unsigned)usual_challenges(request),
-                        multilinear_binds_low(request), error);
+  return reference_fold(&request->field, buffers[FOLD_OUT], buffers[FOLD_TABLE],
+                        multilinear_variables(request), buffers[FOLD_CHALLENGES],
+                        (unsigned)request->options.batch, multilinear_binds_low(request), error);
 }
 
 static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *options) {
@@ -189,17 +188,18 @@ const Operation FOLD_OPERATION = {
     .name = "fold",
     .summary = "a table with variables bound to challenges",
     .template_path = "templates/multilinear/fold.lua",
-    .options = "field bind batch",
-    .tune_seconds = 2,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = USUAL_BASELINES,
-    .baseline_count = COUNT_OF(USUAL_BASELINES),
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
     .describe = describe,
     .prepare = fold_prepare,
     .scratch_bytes = fold_scratch_bytes,
-    .workload = lay_out,
-    .execute = execute,
+    .check = check,
+    .launch = queue,
     .reference = reference,
     .check_shape = check_shape,
+    .tune_seconds = 2,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(USUAL_BASELINES),
+    .unit = "elements",
+    .ceiling = CEILING_COPY,
 };

@@ -51,43 +51,12 @@ void multilinear_pack_point(const Field *field, uint64_t *words, const void *ele
   }
 }
 
-gft_status multilinear_describe_size(Request *request, gft_error *error) {
-  if (!is_power_of_two(request->options.size)) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "the size cannot be %" PRIu64 ": a table's length is a power of two, such as 2^20",
-                request->options.size);
-  }
-  return GFT_OK;
-}
-
-gft_status multilinear_describe_bind(Request *request, gft_error *error) {
-  const char *bind = request->options.bind != NULL ? request->options.bind : "top";
-  if (strcmp(bind, "top") != 0 && strcmp(bind, "low") != 0) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "bind cannot be '%.40s': choose top or low", bind);
-  }
-  request_add(&request->problem, "bind=%s", bind);
-  return multilinear_describe_size(request, error);
-}
-
 bool multilinear_binds_low(const Request *request) {
-  return request->options.bind != NULL && strcmp(request->options.bind, "low") == 0;
+  return strcmp(request->options.bind, "low") == 0;
 }
 
 unsigned multilinear_variables(const Request *request) {
   return floor_log2(request->options.size);
-}
-
-Buffer multilinear_table(const Request *request, const char *name, BufferRole role,
-                         uint64_t count) {
-  return (Buffer){
-      .name = name, .role = role, .bytes = count * request->field.bytes, .elements = true};
-}
-
-Buffer multilinear_host_buffer(const Request *request, const char *name, BufferRole role,
-                               uint64_t count) {
-  Buffer buffer = multilinear_table(request, name, role, count);
-  buffer.on_host = true;
-  return buffer;
 }
 
 bool multilinear_check_shape(const gft_plan *plan, size_t index, gft_plan_options *options) {

@@ -2,7 +2,17 @@
 #ifndef RUNTIME_OPS_MULTILINEAR_MULTILINEAR_H
 #define RUNTIME_OPS_MULTILINEAR_MULTILINEAR_H
 
-#include "runtime/core/plan.h"
+#include "runtime/core/call.h"
+
+// clang-format off
+#define PARAMETER_BIND \
+  {MEMBER(bind), IN_PROBLEM, "the index bit that is bound first", CHOICES("top", "low")}
+// clang-format on
+
+/* The usual members of an operand: a table of 2^n elements, or n of them in host memory. */
+#define AS_TABLE .gives = MEMBER(size), .power_of_two = true
+#define AS_POINT(unit)                                                                             \
+  .noun = {unit, unit "s"}, .on_host = true, .gives = MEMBER(size), .as_exponent = true
 
 /* Refuses a table's length unless it is a power of two. `name` is for the message. */
 gft_status multilinear_check_count(const char *name, uint64_t count, gft_error *error);
@@ -22,19 +32,11 @@ bool multilinear_overlap(const gft_plan *plan, const void *a, uint64_t a_count, 
 void multilinear_pack_point(const Field *field, uint64_t *words, const void *elements,
                             unsigned count, bool reversed);
 
-/* For `describe`: checks the size, and checks `bind` too and adds it to the problem. */
-gft_status multilinear_describe_size(Request *request, gft_error *error);
-gft_status multilinear_describe_bind(Request *request, gft_error *error);
-
+/* For a request that takes PARAMETER_BIND. */
 bool multilinear_binds_low(const Request *request);
 
 /* The variables of a table of the request's size. */
 unsigned multilinear_variables(const Request *request);
-
-/* A workload's buffer of `count` elements, on the device or on the host. */
-Buffer multilinear_table(const Request *request, const char *name, BufferRole role, uint64_t count);
-Buffer multilinear_host_buffer(const Request *request, const char *name, BufferRole role,
-                               uint64_t count);
 
 /* Awkward shapes for `eq` and `evaluate`. */
 bool multilinear_check_shape(const gft_plan *plan, size_t index, gft_plan_options *options);

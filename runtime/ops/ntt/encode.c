@@ -3,19 +3,18 @@
 #include "runtime/core/baselines.h"
 #include "runtime/ops/ntt/checks.h"
 #include "runtime/ops/ntt/passes.h"
-#include "runtime/ops/ntt/reference.h"
 
-extern const Operation ENCODE_OPERATION;
+static const Parameter PARAMETERS[] = {
+    PARAMETER_FIELD,         PARAMETER_PRESET,       PARAMETER_LANES,
+    PARAMETER_SECOND_BUFFER, PARAMETER_LOG_INV_RATE,
+};
+
+static const Operand OPERANDS[] = {OPERAND_CODEWORD, OPERAND_MESSAGE};
 
 gft_status gft_encode(const gft_plan *plan, void *codeword, const void *message,
                       const gft_launch *launch, gft_error *error) {
-  TRY(plan_expect(plan, &ENCODE_OPERATION, error));
-  return passes_run(plan, codeword, message, launch, error);
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  return gft_encode(plan, buffers[1], buffers[0], launch, error);
+  Argument arguments[] = {{codeword, 0}, {message, 0}};
+  return call_launch(plan, &ENCODE_OPERATION, arguments, launch, error);
 }
 
 static const Case CASES[] = {
@@ -30,19 +29,21 @@ const Operation ENCODE_OPERATION = {
     .name = "encode",
     .summary = "Reed-Solomon encoding, as binius64 or flock does it",
     .template_path = "templates/ntt/passes.lua",
-    .options = "field preset log_inv_rate lanes second_buffer",
+    .streams = STREAMS_MESSAGES,
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
     .fixed_shape = true,
-    .tune_seconds = 10,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = USUAL_BASELINES,
-    .baseline_count = COUNT_OF(USUAL_BASELINES),
     .describe = transform_describe_encode,
     .prepare = passes_prepare,
     .release = passes_release,
     .scratch_bytes = passes_scratch_bytes,
-    .workload = transform_workload,
-    .execute = execute,
-    .reference = reference_transform_workload,
+    .launch = transform_queue,
+    .reference = transform_reference,
     .check_shape = transform_check_shape,
+    .tune_seconds = 10,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(USUAL_BASELINES),
+    .unit = "elements",
+    .ceiling = CEILING_COPY,
+    .adjust_workload = transform_adjust_workload,
 };

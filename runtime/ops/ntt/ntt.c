@@ -3,19 +3,30 @@
 #include "runtime/core/baselines.h"
 #include "runtime/ops/ntt/checks.h"
 #include "runtime/ops/ntt/passes.h"
-#include "runtime/ops/ntt/reference.h"
 
-extern const Operation NTT_OPERATION;
+static const Parameter PARAMETERS[] = {
+    PARAMETER_FIELD,
+    PARAMETER_LANES,
+    PARAMETER_SECOND_BUFFER,
+    {MEMBER(basis), .about = "the basis of the domain", CHOICES("standard", "gao-mateer")},
+    {MEMBER(basis_elements), .about = "the elements of a basis of your own", .flag = "basis",
+     .elements = true},
+    {MEMBER(log_domain), .about = "the log of the domain; the default is the data's own"},
+    {MEMBER(skip), .about = "how many of the first layers to leave out"},
+    {MEMBER(inverse), .about = "the inverse transform"},
+};
+
+static const Operand OPERANDS[] = {
+    {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS, "the transformed data", .per_size = 1,
+     .sharing = shares_start},
+    {"data", BUFFER_INPUT, HOLDS_ELEMENTS, "the lanes times a power of two of elements",
+     .per_size = 1, .gives = MEMBER(size)},
+};
 
 gft_status gft_ntt(const gft_plan *plan, void *out, const void *in, const gft_launch *launch,
                    gft_error *error) {
-  TRY(plan_expect(plan, &NTT_OPERATION, error));
-  return passes_run(plan, out, in, launch, error);
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  return gft_ntt(plan, buffers[1], buffers[0], launch, error);
+  Argument arguments[] = {{out, 0}, {in, 0}};
+  return call_launch(plan, &NTT_OPERATION, arguments, launch, error);
 }
 
 static const Case CASES[] = {
@@ -28,19 +39,20 @@ const Operation NTT_OPERATION = {
     .name = "ntt",
     .summary = "the additive NTT, forward or inverse",
     .template_path = "templates/ntt/passes.lua",
-    .options = "field basis basis_elements basis_bytes log_domain skip inverse lanes second_buffer",
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
     .fixed_shape = true,
-    .tune_seconds = 10,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = USUAL_BASELINES,
-    .baseline_count = COUNT_OF(USUAL_BASELINES),
     .describe = transform_describe_ntt,
     .prepare = passes_prepare,
     .release = passes_release,
     .scratch_bytes = passes_scratch_bytes,
-    .workload = transform_workload,
-    .execute = execute,
-    .reference = reference_transform_workload,
+    .launch = transform_queue,
+    .reference = transform_reference,
     .check_shape = transform_check_shape,
+    .tune_seconds = 10,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(USUAL_BASELINES),
+    .unit = "elements",
+    .ceiling = CEILING_COPY,
+    .adjust_workload = transform_adjust_workload,
 };

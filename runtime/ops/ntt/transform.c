@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 #include "runtime/ops/ntt/basis.h"
+#include "runtime/ops/ntt/passes.h"
+#include "runtime/ops/ntt/reference.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,7 +18,7 @@ static gft_status describe_input(Request *request, gft_error *error) {
                 request->operation->name, TRANSFORM_MAX_DEGREE, request->field.name,
                 request->field.degree);
   }
-  uint64_t lanes = max_u64(options->lanes, 1);
+  uint64_t lanes = options->lanes;
   if (options->size % lanes != 0 || !is_power_of_two(options->size / lanes)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "the length, %" PRIu64 " elements, is not the lanes (%" PRIu64
@@ -30,10 +32,6 @@ static gft_status describe_input(Request *request, gft_error *error) {
   transform->lanes = lanes;
   transform->log_positions = floor_log2(options->size / lanes);
   request->detail = transform;
-  request_add(&request->shape, "lanes=%" PRIu64, lanes);
-  if (options->second_buffer) {
-    request_add(&request->shape, "second_buffer=1");
-  }
   return GFT_OK;
 }
 
@@ -98,24 +96,14 @@ gft_status transform_describe_ntt(Request *request, gft_error *error) {
 }
 
 static gft_status describe_preset(Request *request, gft_error *error) {
-  const char *preset = request->options.preset;
   Transform *transform = request->detail;
-  if (preset == NULL) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "%s needs the option preset: binius64 or flock",
-                request->operation->name);
-  }
-  transform->reversed = strcmp(preset, "binius64") == 0;
-  if (!transform->reversed && strcmp(preset, "flock") != 0) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "there is no preset '%.100s': choose binius64 or flock",
-                preset);
-  }
+  transform->reversed = strcmp(request->options.preset, "binius64") == 0;
   if (transform->reversed && !is_power_of_two(transform->lanes)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "the binius64 preset reverses the bits of the whole index, so its lanes must be a "
                 "power of two, and %" PRIu64 " is not",
                 transform->lanes);
   }
-  request_add(&request->problem, "preset=%s", preset);
   return GFT_OK;
 }
 
@@ -123,11 +111,6 @@ gft_status transform_describe_encode(Request *request, gft_error *error) {
   uint64_t log_inv_rate = request->options.log_inv_rate;
   TRY(describe_input(request, error));
   TRY(describe_preset(request, error));
-  if (log_inv_rate < 1 || log_inv_rate > MAX_LOG_INV_RATE) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "%s needs a log_inv_rate from 1 (rate 1/2) to %d (rate 1/%d), not %" PRIu64,
-                request->operation->name, MAX_LOG_INV_RATE, 1 << MAX_LOG_INV_RATE, log_inv_rate);
-  }
   if (request->options.size > MAX_SIZE >> log_inv_rate) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "the codeword would be past the limit of 2^%d elements",
                 LOG_MAX_SIZE);
@@ -136,23 +119,24 @@ gft_status transform_describe_encode(Request *request, gft_error *error) {
   transform->log_copies = (unsigned)log_inv_rate;
   transform->skip = transform->log_copies;
   transform->log_positions += transform->log_copies;
-  request_add(&request->shape, "log_inv_rate=%u", transform->log_copies);
   TRY(set_domain(request, transform->log_positions, error));
   const char *basis = transform->reversed ? "gao-mateer" : "standard";
   return basis_by_name(transform, &request->field, basis, error);
 }
 
-void transform_workload(const Request *request, Workload *workload) {
-  const Transform *transform = request->detail;
-  uint64_t count = transform_output_count(transform);
-  uint64_t bytes = count * request->field.bytes;
-  bool encodes = transform->log_copies > 0;
-  workload_add(workload, (Buffer){encodes ? "message" : "in", BUFFER_INPUT,
-                                  bytes >> transform->log_copies, .elements = true});
-  workload_add(workload,
-               (Buffer){encodes ? "codeword" : "out", BUFFER_OUTPUT, bytes, .elements = true});
-  workload->items = (double)count;
-  workload->unit = "elements";
-  workload->ceiling = CEILING_COPY;
-  workload->ceiling_bytes = 2 * (double)bytes;
+uint64_t transform_count_output(const Call *call) {
+  return transform_output_count(call->request->detail);
+}
+
+void transform_adjust_workload(const Request *request, Workload *workload) {
+  workload->items = (double)transform_output_count(request->detail);
+  workload->ceiling_bytes = 2 * workload->items * request->field.bytes;
+}
+
+gft_status transform_queue(const Call *call, gft_error *error) {
+  return passes_run(call->plan, call_memory(call, 0), call_memory(call, 1), &call->launch, error);
+}
+
+gft_status transform_reference(const Request *request, void *const *buffers, gft_error *error) {
+  return reference_transform_workload(request, (void *const[]){buffers[1], buffers[0]}, error);
 }

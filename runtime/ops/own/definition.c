@@ -9,7 +9,6 @@
 #include <string.h>
 
 static const char PREFIX[] = "kernel:";
-static const char *const ROLES[] = {"input", "output", "in_place", "consumed"};
 
 enum {
   HOST_SIZE = 1 << 12
@@ -41,19 +40,47 @@ static uint64_t next_number(Words *words) {
   return strtoull(next_word(words), NULL, 10);
 }
 
-static bool read_buffer(OwnBuffer *buffer, Words *words) {
-  bool named = string_copy(buffer->name, sizeof buffer->name, next_word(words));
+/* Starts the next operand, from its name. NULL if that is too long. */
+static Operand *add_operand(OwnKernel *kernel, Words *words) {
+  size_t index = kernel->buffer_count + kernel->number_count;
+  char *name = kernel->operand_names[index];
+  kernel->operands[index] = (Operand){.name = name, .about = "as the kernel's file declares it"};
+  return string_copy(name, OWN_NAME_CAPACITY, next_word(words)) ? &kernel->operands[index] : NULL;
+}
+
+/* Nothing is known of how a kernel uses its buffers, so they may overlap. */
+static bool read_buffer(Operand *buffer, Words *words) {
   const char *role = next_word(words);
   size_t index = 0;
-  while (index < COUNT_OF(ROLES) && strcmp(ROLES[index], role) != 0) {
+  while (index < COUNT_OF(BUFFER_ROLE_NAMES) && strcmp(BUFFER_ROLE_NAMES[index], role) != 0) {
     index++;
   }
   buffer->role = (BufferRole)index;
   const char *type = next_word(words);
-  buffer->unit_bytes = *type == 'u' ? strtoull(type + 1, NULL, 10) / 8 : 0;
-  buffer->per_item = next_number(words);
-  buffer->extra = next_number(words);
-  return named && index < COUNT_OF(ROLES) && buffer->unit_bytes <= sizeof(uint64_t);
+  buffer->width = *type == 'u' ? strtoull(type + 1, NULL, 10) / 8 : 0;
+  buffer->holds = buffer->width != 0 ? HOLDS_BYTES : HOLDS_ELEMENTS;
+  buffer->alignment = buffer->width;
+  buffer->sharing = shares_anything;
+  buffer->per_size = next_number(words);
+  buffer->count = next_number(words);
+  return index < COUNT_OF(BUFFER_ROLE_NAMES) && buffer->width <= sizeof(uint64_t);
+}
+
+static bool add_buffer(OwnKernel *kernel, Words *words) {
+  bool fits = kernel->buffer_count < OWN_MAX_BUFFERS && kernel->number_count == 0;
+  Operand *buffer = fits ? add_operand(kernel, words) : NULL;
+  kernel->buffer_count++;
+  return buffer != NULL && read_buffer(buffer, words);
+}
+
+static bool add_number(OwnKernel *kernel, Words *words) {
+  Operand *number = kernel->number_count < OWN_MAX_NUMBERS ? add_operand(kernel, words) : NULL;
+  kernel->number_count++;
+  if (number != NULL) {
+    number->holds = HOLDS_NUMBER;
+    number->usual = next_number(words);
+  }
+  return number != NULL;
 }
 
 static bool is_named(const Setting *setting, const char *name) {
@@ -69,13 +96,12 @@ static bool read_setting(OwnKernel *kernel, const Setting *setting) {
            (int)sizeof kernel->name;
   }
   if (is_named(setting, "buffer")) {
-    return kernel->buffer_count < OWN_MAX_BUFFERS &&
-           read_buffer(&kernel->buffers[kernel->buffer_count++], &words);
+    return add_buffer(kernel, &words);
   }
-  if (is_named(setting, "number") && kernel->number_count < OWN_MAX_NUMBERS) {
-    next_word(&words);
-    kernel->numbers[kernel->number_count++] = next_number(&words);
-  } else if (is_named(setting, "check") && kernel->check_count < OWN_MAX_CHECKS) {
+  if (is_named(setting, "number")) {
+    return add_number(kernel, &words);
+  }
+  if (is_named(setting, "check") && kernel->check_count < OWN_MAX_CHECKS) {
     kernel->checks[kernel->check_count++] = next_number(&words);
   } else if (is_named(setting, "size")) {
     kernel->usual.options.size = next_number(&words);
@@ -112,6 +138,11 @@ static void complete_operation(OwnKernel *kernel) {
   kernel->operation.name = kernel->name;
   kernel->operation.definition = kernel->definition.data;
   kernel->operation.recipe = kernel->recipe.hex;
+  size_t last = kernel->buffer_count + kernel->number_count;
+  kernel->operands[last] =
+      (Operand){"size", BUFFER_INPUT, HOLDS_NUMBER, "how many items", .gives = MEMBER(size)};
+  kernel->operation.operands = kernel->operands;
+  kernel->operation.operand_count = last + 1;
   kernel->operation.cases = &kernel->usual;
   kernel->operation.case_count = 1;
 }

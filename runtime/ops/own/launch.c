@@ -2,10 +2,8 @@
 #include "base/numbers.h"
 #include "gftune/kernel.h"
 #include "runtime/core/baselines.h"
-#include "runtime/core/plan.h"
+#include "runtime/core/call.h"
 #include "runtime/ops/own/own.h"
-
-#include <inttypes.h>
 
 typedef struct Grid {
   const Kernel *kernel;
@@ -26,33 +24,16 @@ static gft_status prepare(gft_plan *plan, gft_error *error) {
   return GFT_OK;
 }
 
-static uint64_t unit_bytes(const OwnBuffer *buffer, const Field *field) {
-  return buffer->unit_bytes != 0 ? buffer->unit_bytes : field->bytes;
-}
-
-static gft_status measure_buffer(const OwnBuffer *buffer, uint64_t size, uint64_t *length,
-                                 gft_error *error) {
-  if (__builtin_mul_overflow(size, buffer->per_item, length) ||
-      __builtin_add_overflow(*length, buffer->extra, length) || *length > MAX_SIZE) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "at the size %" PRIu64 ", the length of %s is past the limit of 2^%d", size,
-                buffer->name, LOG_MAX_SIZE);
+/* The struct that templates/own/own.lua declares is the size, the buffers, then the numbers. */
+static gft_status queue(const Call *call, gft_error *error) {
+  uint64_t words[OWN_MAX_OPERANDS] = {call->size};
+  for (size_t i = 0; i + 1 < call->count; i++) {
+    bool is_buffer = i < own_of(call->request)->buffer_count;
+    words[1 + i] = is_buffer ? (uintptr_t)call->arguments[i].memory : call->arguments[i].count;
   }
-  return GFT_OK;
-}
-
-static gft_status check_buffer(const gft_plan *plan, const OwnBuffer *buffer, const void *memory,
-                               uint64_t size, gft_error *error) {
-  uint64_t length = 0;
-  TRY(measure_buffer(buffer, size, &length, error));
-  if (buffer->unit_bytes == 0) {
-    return plan_check_elements(plan, buffer->name, memory, length, error);
-  }
-  if (memory == NULL || (uintptr_t)memory % buffer->unit_bytes != 0) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "%s must be memory aligned to %" PRIu64 " bytes",
-                buffer->name, buffer->unit_bytes);
-  }
-  return GFT_OK;
+  const Grid *grid = call->plan->state;
+  uint64_t blocks = min_u64(divide_up(call->size, grid->tile_items), grid->block_limit);
+  return call_queue_kernel(call, grid->kernel, blocks, words, error);
 }
 
 gft_status gft_kernel(const gft_plan *plan, void *const *buffers, size_t buffer_count,
@@ -70,53 +51,30 @@ gft_status gft_kernel(const gft_plan *plan, void *const *buffers, size_t buffer_
     return FAIL(error, GFT_ERROR_ARGUMENT, "%s takes %zu buffers and %zu numbers", own->name,
                 own->buffer_count, own->number_count);
   }
-  /* The struct that templates/own/own.lua declares: the size, the buffers, then the numbers. */
-  uint64_t arguments[1 + OWN_MAX_BUFFERS + OWN_MAX_NUMBERS] = {size};
-  for (size_t i = 0; i < buffer_count && size > 0; i++) {
-    TRY(check_buffer(plan, &own->buffers[i], buffers[i], size, error));
-    arguments[1 + i] = (uintptr_t)buffers[i];
+  Argument arguments[OWN_MAX_OPERANDS];
+  for (size_t i = 0; i < buffer_count; i++) {
+    arguments[i] = (Argument){buffers[i], 0};
   }
   for (size_t i = 0; i < number_count; i++) {
-    arguments[1 + buffer_count + i] = numbers[i];
+    arguments[buffer_count + i] = (Argument){NULL, numbers[i]};
   }
-  const Grid *grid = plan->state;
-  uint64_t blocks = min_u64(divide_up(size, grid->tile_items), grid->block_limit);
-  return device_launch(plan->device, grid->kernel, blocks, arguments, launch_stream(launch), error);
+  arguments[buffer_count + number_count] = (Argument){NULL, size};
+  return size > 0 ? call_launch(plan, &own->operation, arguments, launch, error) : GFT_OK;
 }
 
-static gft_status describe(Request *request, gft_error *error) {
-  const OwnKernel *own = own_of(request);
-  for (size_t i = 0; i < own->buffer_count; i++) {
-    uint64_t length = 0;
-    TRY(measure_buffer(&own->buffers[i], request->options.size, &length, error));
-  }
-  return GFT_OK;
-}
-
-static void lay_out(const Request *request, Workload *workload) {
-  const OwnKernel *own = own_of(request);
-  uint64_t size = request->options.size;
+/* A kernel that writes next to nothing is bound by reading. */
+static void choose_ceiling(const Request *request, Workload *workload) {
+  (void)request;
+  double read = 0;
   double written = 0;
-  *workload = (Workload){.items = (double)size, .unit = "items"};
-  for (size_t i = 0; i < own->buffer_count; i++) {
-    const OwnBuffer *buffer = &own->buffers[i];
-    uint64_t bytes =
-        (size * buffer->per_item + buffer->extra) * unit_bytes(buffer, &request->field);
-    workload_add(workload,
-                 (Buffer){buffer->name, buffer->role, bytes, buffer->unit_bytes == 0, false});
-    workload->ceiling_bytes += buffer->role != BUFFER_OUTPUT ? (double)bytes : 0;
-    written += buffer->role != BUFFER_INPUT ? (double)bytes : 0;
+  for (size_t i = 0; i < workload->buffer_count; i++) {
+    const Buffer *buffer = &workload->buffers[i];
+    read += buffer->role != BUFFER_OUTPUT ? (double)buffer->bytes : 0;
+    written += buffer->role != BUFFER_INPUT ? (double)buffer->bytes : 0;
     workload->restores |= buffer->role == BUFFER_IN_PLACE || buffer->role == BUFFER_CONSUMED;
   }
-  workload->ceiling = written < workload->ceiling_bytes / 100 ? CEILING_READ : CEILING_COPY;
-  workload->ceiling_bytes += written;
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  const OwnKernel *own = own_of(plan->request);
-  return gft_kernel(plan, buffers, own->buffer_count, own->numbers, own->number_count,
-                    plan->request->options.size, launch, error);
+  workload->ceiling = written < read / 100 ? CEILING_READ : CEILING_COPY;
+  workload->ceiling_bytes = read + written;
 }
 
 static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *options) {
@@ -131,13 +89,13 @@ static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *op
 const Operation OWN_OPERATION = {
     .summary = "a kernel of your own",
     .template_path = "templates/own/own.lua",
-    .options = "field",
-    .tune_seconds = 20,
-    .baselines = &WITHOUT_CLMAD,
-    .baseline_count = 1,
-    .describe = describe,
+    DECLARE_PARAMETERS(FIELD_ALONE),
+    USUAL_WORKLOAD,
     .prepare = prepare,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = queue,
     .check_shape = check_shape,
+    .tune_seconds = 20,
+    DECLARE_BASELINES(WITHOUT_CLMAD),
+    .unit = "items",
+    .adjust_workload = choose_ceiling,
 };

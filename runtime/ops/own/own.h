@@ -17,16 +17,9 @@ enum {
   OWN_NAME_CAPACITY = 64,
   OWN_MAX_BUFFERS = 16,
   OWN_MAX_NUMBERS = 16,
+  OWN_MAX_OPERANDS = OWN_MAX_BUFFERS + OWN_MAX_NUMBERS + 1,
   OWN_MAX_CHECKS = 16
 };
-
-typedef struct OwnBuffer {
-  char name[OWN_NAME_CAPACITY];
-  BufferRole role;
-  uint64_t unit_bytes; /* 0 for a field's elements */
-  uint64_t per_item;
-  uint64_t extra;
-} OwnBuffer;
 
 typedef struct OwnKernel {
   Operation operation; /* first, so that each leads to the other */
@@ -35,9 +28,9 @@ typedef struct OwnKernel {
   char name[sizeof "kernel:" + OWN_NAME_CAPACITY];
   char field[FIELD_NAME_CAPACITY];
   Case usual;
-  OwnBuffer buffers[OWN_MAX_BUFFERS];
+  Operand operands[OWN_MAX_OPERANDS]; /* the buffers, then the numbers, then the size */
+  char operand_names[OWN_MAX_OPERANDS][OWN_NAME_CAPACITY];
   size_t buffer_count;
-  uint64_t numbers[OWN_MAX_NUMBERS]; /* their values while tuning */
   size_t number_count;
   uint64_t checks[OWN_MAX_CHECKS]; /* the awkward sizes */
   size_t check_count;

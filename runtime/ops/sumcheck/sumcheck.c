@@ -1,24 +1,57 @@
-#include "runtime/ops/sumcheck/sumcheck.h"
+/* Sumcheck as one launch, for `gftune run` and the tuner, which know the challenges ahead. */
+#include "gftune/sumcheck.h"
 
 #include "base/numbers.h"
 #include "runtime/core/baselines.h"
+#include "runtime/ops/multilinear/multilinear.h"
 #include "runtime/ops/multilinear/reference.h"
 #include "runtime/ops/sumcheck/passes.h"
 #include "runtime/ops/sumcheck/scalar.h"
 
 #include <inttypes.h>
 
-/* The workload's buffers. */
 enum {
-  POINT,
-  CHALLENGES,
   MESSAGES,
+  CHALLENGES,
+  POINT,
   FIRST_TABLE
+};
+
+static uint64_t message_count(const Call *call) {
+  const Expr *expr = call->request->expr;
+  return floor_log2(call->size) * ((uint64_t)expr_degree(expr) + 1) + expr_variable_count(expr);
+}
+
+static Sharing shares_if_kept(const Call *call) {
+  return call->request->options.keep_tables ? SHARES_ANYTHING : SHARES_NOTHING;
+}
+
+static const Parameter PARAMETERS[] = {
+    PARAMETER_FIELD,
+    PARAMETER_EXPR,
+    PARAMETER_BIND,
+    {MEMBER(eq_weighted), IN_PROBLEM, "weight each round by eq", .key = "eq"},
+    {MEMBER(keep_tables), IN_SHAPE, .about = "leave the tables as they were"},
+};
+
+static const Operand OPERANDS[] = {
+    [MESSAGES] = {"messages", BUFFER_OUTPUT, HOLDS_ELEMENTS,
+                  "each round's coefficients c0..cd, then each table's final value",
+                  .on_host = true, .count_of = message_count},
+    [CHALLENGES] = {"challenges", BUFFER_INPUT, HOLDS_ELEMENTS,
+                    "one element for each round, in their order", AS_POINT("challenge"),
+                    .flag = "challenges"},
+    [POINT] = {"point", BUFFER_INPUT, HOLDS_ELEMENTS,
+               "weight each round by eq at this point, whose i-th element is for index bit i",
+               AS_POINT("coordinate"), .when = MEMBER(eq_weighted), .flag = "eq"},
+    [FIRST_TABLE] = {"tables", BUFFER_CONSUMED, HOLDS_ELEMENTS,
+                     "one for each variable, in alphabetical order", AS_TABLE,
+                     .each_variable = true, .sharing = shares_if_kept},
 };
 
 typedef struct Sumcheck {
   PassSchedule schedule;
-  gft_sumcheck *prover; /* made by the first sumcheck_run */
+  gft_sumcheck *prover; /* made by the first launch, so launches serve one thread at a time */
 } Sumcheck;
 
 static gft_status describe(Request *request, gft_error *error) {
@@ -35,13 +68,6 @@ static gft_status describe(Request *request, gft_error *error) {
                 " points, and the field has only %u: use a larger field",
                 degree, degree + 1, 1U << request->field.degree);
   }
-  TRY(multilinear_describe_bind(request, error));
-  if (request->options.eq_weighted) {
-    request_add(&request->problem, "eq=1");
-  }
-  if (request->options.keep_tables) {
-    request_add(&request->shape, "keep_tables=1");
-  }
   return GFT_OK;
 }
 
@@ -56,58 +82,35 @@ static void release(gft_plan *plan) {
   gft_sumcheck_free(sumcheck->prover);
 }
 
-uint64_t sumcheck_message_count(const Request *request) {
-  uint64_t coefficients = expr_degree(request->expr) + 1;
-  return multilinear_variables(request) * coefficients + expr_variable_count(request->expr);
-}
-
-gft_status sumcheck_run(const gft_plan *plan, void *const *tables, const void *point,
-                        const void *challenges, void *messages, const gft_launch *launch,
-                        gft_error *error) {
-  Sumcheck *sumcheck = plan->state;
+/* It gives each challenge only once it has read that round's message. */
+static gft_status prove(const Call *call, gft_error *error) {
+  Sumcheck *sumcheck = call->plan->state;
   if (sumcheck->prover == NULL) {
-    TRY(gft_sumcheck_create(&sumcheck->prover, plan, error));
+    TRY(gft_sumcheck_create(&sumcheck->prover, call->plan, error));
   }
   gft_sumcheck *prover = sumcheck->prover;
-  const Request *request = plan->request;
-  bool weighted = request->options.eq_weighted != 0;
-  size_t rounds = multilinear_variables(request);
-  size_t bytes = request->field.bytes;
-  uint8_t *message = messages;
-  TRY(gft_sumcheck_begin(prover, tables, gft_sumcheck_table_count(prover), request->options.size,
-                         weighted ? point : NULL, weighted ? rounds : 0, launch, error));
-  for (size_t round = 0; round < rounds; round++) {
+  void *tables[EXPR_MAX_VARIABLES];
+  for (size_t i = FIRST_TABLE; i < call->count; i++) {
+    tables[i - FIRST_TABLE] = call_memory(call, i);
+  }
+  const Argument *point = &call->arguments[POINT];
+  TRY(gft_sumcheck_begin(prover, tables, call->count - FIRST_TABLE, call->size, point->memory,
+                         point->count, &call->launch, error));
+  size_t bytes = call->request->field.bytes;
+  const uint8_t *challenges = call_memory(call, CHALLENGES);
+  uint8_t *message = call_memory(call, MESSAGES);
+  for (size_t round = 0; round < call->arguments[CHALLENGES].count; round++) {
     TRY(gft_sumcheck_round(prover, message, error));
-    TRY(gft_sumcheck_bind(prover, (const uint8_t *)challenges + round * bytes, error));
+    TRY(gft_sumcheck_bind(prover, challenges + round * bytes, error));
     message += (gft_sumcheck_degree(prover) + 1) * bytes;
   }
   return gft_sumcheck_finish(prover, message, error);
 }
 
-/* The floor is one read of the tables. */
-static void lay_out(const Request *request, Workload *workload) {
-  uint64_t size = request->options.size;
-  unsigned variables = multilinear_variables(request);
-  unsigned table_count = expr_variable_count(request->expr);
-  uint64_t messages = sumcheck_message_count(request);
-  workload_add(workload, multilinear_host_buffer(request, "point", BUFFER_INPUT, variables));
-  workload_add(workload, multilinear_host_buffer(request, "challenges", BUFFER_INPUT, variables));
-  workload_add(workload, multilinear_host_buffer(request, "messages", BUFFER_OUTPUT, messages));
-  BufferRole role = request->options.keep_tables ? BUFFER_INPUT : BUFFER_CONSUMED;
-  for (unsigned table = 0; table < table_count; table++) {
-    workload_add(workload, multilinear_table(request, "a table", role, size));
+static void mark_kept_tables(const Request *request, Workload *workload) {
+  for (size_t i = FIRST_TABLE; i < workload->buffer_count && request->options.keep_tables; i++) {
+    workload->buffers[i].role = BUFFER_INPUT;
   }
-  workload->items = (double)size;
-  workload->unit = "terms";
-  workload->ceiling = CEILING_READ;
-  workload->ceiling_bytes = (double)size * table_count * request->field.bytes;
-  workload->waits = true;
-}
-
-static gft_status execute(const gft_plan *plan, void *const *buffers, const gft_launch *launch,
-                          gft_error *error) {
-  return sumcheck_run(plan, buffers + FIRST_TABLE, buffers[POINT], buffers[CHALLENGES],
-                      buffers[MESSAGES], launch, error);
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
@@ -157,18 +160,21 @@ const Operation SUMCHECK_OPERATION = {
     .name = "sumcheck",
     .summary = "the sumcheck protocol over an expression of tables",
     .template_path = "templates/sumcheck/sumcheck.lua",
-    .options = "field expr bind eq_weighted keep_tables",
-    .tune_seconds = 10,
-    .cases = CASES,
-    .case_count = COUNT_OF(CASES),
-    .baselines = USUAL_BASELINES,
-    .baseline_count = COUNT_OF(USUAL_BASELINES),
+    .access = ACCESS_COMMAND,
+    .waits = true,
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
     .describe = describe,
     .prepare = prepare,
     .release = release,
     .scratch_bytes = sumcheck_scratch_bytes,
-    .workload = lay_out,
-    .execute = execute,
+    .launch = prove,
     .reference = reference,
     .check_shape = check_shape,
+    .tune_seconds = 10,
+    DECLARE_CASES(CASES),
+    DECLARE_BASELINES(USUAL_BASELINES),
+    .unit = "terms",
+    .ceiling = CEILING_READ,
+    .adjust_workload = mark_kept_tables,
 };

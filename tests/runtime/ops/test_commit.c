@@ -36,9 +36,9 @@ static void a_tree_needs_memory_of_its_own(void **state) {
   char *message = test_upload(NULL, 5 * message_bytes);
   char *codeword = message + message_bytes;
   ASSERT_REFUSED(gft_commit(plan, codeword, NULL, message, NULL, &test_error), GFT_ERROR_ARGUMENT,
-                 "the tree must be device memory");
+                 "tree must not be NULL");
   ASSERT_REFUSED(gft_commit(plan, codeword, codeword + 64, message, NULL, &test_error),
-                 GFT_ERROR_ARGUMENT, "the tree overlaps");
+                 GFT_ERROR_ARGUMENT, "codeword overlaps tree");
   test_release(message);
   gft_plan_free(plan);
 }

@@ -206,17 +206,17 @@ static void bad_arguments_are_refused(void **state) {
   ASSERT_REFUSED(gft_polyval(plan, digest, key, data, 16, NULL, error), GFT_ERROR_ARGUMENT,
                  "ghash");
   ASSERT_REFUSED(gft_ghash(plan, digest + 8, key, NULL, 0, data, 1, NULL, error),
-                 GFT_ERROR_ARGUMENT, "`out` is misaligned");
+                 GFT_ERROR_ARGUMENT, "out must be aligned to 16");
   ASSERT_REFUSED(gft_ghash(plan, digest, NULL, NULL, 0, data, 1, NULL, error), GFT_ERROR_ARGUMENT,
-                 "`key` is NULL");
+                 "key must not be NULL");
   ASSERT_REFUSED(gft_ghash(plan, digest, key, NULL, 1, data, 1, NULL, error), GFT_ERROR_ARGUMENT,
-                 "`aad` is NULL");
+                 "aad must not be NULL");
   ASSERT_REFUSED(gft_ghash(plan, digest, key, NULL, 0, data, UINT64_MAX, NULL, error),
-                 GFT_ERROR_ARGUMENT, "`data` is too long");
+                 GFT_ERROR_ARGUMENT, "data is too long");
   ASSERT_REFUSED(gft_ghash(plan, device_pool + 16, key, data, 17, NULL, 0, NULL, error),
-                 GFT_ERROR_ARGUMENT, "overlaps the message");
+                 GFT_ERROR_ARGUMENT, "out overlaps aad");
   ASSERT_REFUSED(gft_ghash(plan, device_pool, key, NULL, 0, device_pool + 15, 1, NULL, error),
-                 GFT_ERROR_ARGUMENT, "overlaps the message");
+                 GFT_ERROR_ARGUMENT, "out overlaps data");
   ASSERT_REFUSED(gft_hash_batch(plan, device_pool + 32, data, 1, NULL, error), GFT_ERROR_ARGUMENT,
                  "overlaps `messages`");
   ASSERT_REFUSED(gft_hash_batch(plan, digest, data, 1, NULL, error), GFT_ERROR_ARGUMENT, "scratch");

@@ -205,9 +205,9 @@ static void assert_plan_refused(const char *suite, uint64_t leaf_bytes, const ch
 
 static void bad_input_is_refused(void **state) {
   (void)state;
-  assert_plan_refused("sha3", 16, "unknown suite 'sha3'; use flock-sha256, b64-sha256");
-  assert_plan_refused(NULL, 16, "needs a suite");
-  assert_plan_refused("b64-blake3", 0, "leaf_bytes must be from 1");
+  assert_plan_refused("sha3", 16, "no suite 'sha3': choose flock-sha256, b64-sha256");
+  assert_plan_refused(NULL, 16, "needs the option suite");
+  assert_plan_refused("b64-blake3", 0, "leaf_bytes (the length of a leaf: from 1");
   gft_plan *plan = merkle_plan("b64-blake3", 16);
   char *memory = test_upload(NULL, 1024);
   ASSERT_REFUSED(gft_merkle(plan, memory, memory, 3, NULL, &test_error), GFT_ERROR_ARGUMENT,
@@ -217,7 +217,7 @@ static void bad_input_is_refused(void **state) {
   ASSERT_REFUSED(gft_merkle(plan, memory + 8, memory, 4, NULL, &test_error), GFT_ERROR_ARGUMENT,
                  "aligned to 16");
   ASSERT_REFUSED(gft_merkle(plan, memory + 48, memory, 4, NULL, &test_error), GFT_ERROR_ARGUMENT,
-                 "the tree overlaps the leaves");
+                 "tree overlaps leaves");
   ASSERT_OK(gft_merkle(plan, memory + 64, memory, 4, NULL, &test_error));
   const uint64_t positions[] = {3, 4};
   ASSERT_REFUSED(

@@ -209,7 +209,7 @@ static void bad_options_are_refused(void **state) {
       {{.size = 64, .variant = "layout=blocked"}, "second_buffer"},
       {{.size = 64, .preset = "plonky", .log_inv_rate = 1}, "binius64 or flock"},
       {{.size = 64, .log_inv_rate = 1}, "needs the option preset"},
-      {{.size = 64, .preset = "flock"}, "from 1 (rate 1/2) to 11"},
+      {{.size = 64, .preset = "flock"}, "option log_inv_rate (R, for the rate 2^-R: from 1 to 11"},
       {{.size = 64, .preset = "flock", .log_inv_rate = 12}, "not 12"},
       {{.size = 92, .lanes = 46, .preset = "binius64", .log_inv_rate = 1}, "46 is not"},
   };
@@ -235,7 +235,7 @@ static void bad_launches_are_refused(void **state) {
   ASSERT_REFUSED(gft_ntt(ntt, memory, NULL, NULL, &test_error), GFT_ERROR_ARGUMENT, "NULL");
   ASSERT_REFUSED(gft_ntt(encode, memory, memory, NULL, &test_error), GFT_ERROR_ARGUMENT, "for ntt");
   ASSERT_REFUSED(gft_encode(encode, memory, memory + 48, NULL, &test_error), GFT_ERROR_ARGUMENT,
-                 "overlaps the message");
+                 "codeword overlaps message");
   ASSERT_REFUSED(gft_encode(encode, memory + 8, memory + 96, NULL, &test_error), GFT_ERROR_ARGUMENT,
                  "aligned");
   ASSERT_OK(gft_encode(encode, memory, memory + 64, NULL, &test_error));
