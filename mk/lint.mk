@@ -13,7 +13,7 @@ LUA_FILES = $(filter %.lua,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 SHELL_FILES = $(filter %.sh .ci/run,$(FILES))
 
-LINT_PARTS := lint-format lint-lua lint-lua-types lint-python lint-shell lint-tidy
+LINT_PARTS := lint-format lint-generated lint-lua lint-lua-types lint-python lint-shell lint-tidy
 
 .PHONY: lint format lua-checker $(LINT_PARTS)
 

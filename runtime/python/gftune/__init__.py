@@ -10,21 +10,23 @@ Open a context, make a plan, call it many times:
 import importlib
 from typing import TYPE_CHECKING
 
-from ._mistakes import InputWarning
-from ._native import Error, Status, version
-from .elementwise import Dot, Inv, Map, Mul, Square
-from .hashes import Ghash, HashStream, Polyval
-from .kernel import Kernel
-from .merkle import Commit, Merkle
-from .multilinear import Eq, Evaluate, Fold, Prover, Sumcheck
-from .ntt import Encode, Ntt
-from .plan import Context, Plan
+from ._mistakes import InputWarning as InputWarning
+from ._native import Error as Error
+from ._native import Status as Status
+from ._native import version
+from .hashes import HashStream as HashStream
+from .kernel import Kernel as Kernel
+from .operations import *  # noqa: F403
+from .plan import Context as Context
+from .plan import Plan as Plan
+from .sumcheck import Prover as Prover
 
 if TYPE_CHECKING:
     from .device_array import DeviceArray as DeviceArray
     from .field import Field as Field
     from .field_array import FieldArray as FieldArray
 else:
+    __all__ = [name for name, value in globals().items() if isinstance(value, type)]
 
     def __getattr__(name: str) -> object:
         """These need NumPy, for which the rest, and the command, should not wait."""
@@ -34,29 +36,3 @@ else:
 
 
 __version__ = version()
-
-__all__ = [
-    "Commit",
-    "Context",
-    "Dot",
-    "Encode",
-    "Eq",
-    "Error",
-    "Evaluate",
-    "Fold",
-    "Ghash",
-    "HashStream",
-    "InputWarning",
-    "Inv",
-    "Kernel",
-    "Map",
-    "Merkle",
-    "Mul",
-    "Ntt",
-    "Plan",
-    "Polyval",
-    "Prover",
-    "Square",
-    "Status",
-    "Sumcheck",
-]

@@ -40,9 +40,9 @@ def check_type(view: View) -> None:
         )
 
 
-def check_elements(views: Sequence[View], element_bytes: int) -> None:
-    """Checks arrays of elements that go together, item by item."""
-    shapes = set()
+def check_elements(views: Sequence[View], element_bytes: int, noun: str = "elements") -> None:
+    """Checks arrays of elements. Those of one length go together, item by item."""
+    shapes: dict[int, Shape] = {}
     for view in views:
         check_type(view)
         shape = shape_in_elements(view, element_bytes)
@@ -50,16 +50,14 @@ def check_elements(views: Sequence[View], element_bytes: int) -> None:
             layout = "an item" if view.item_bytes > element_bytes else "a row"
             warn(
                 f"an array of dtype {view.item_type} and shape {view.shape} is read as "
-                f"{view.nbytes // element_bytes} elements of {element_bytes} bytes: give it "
-                f"{layout} of that size for each element, or use gftune.Field(...).array(values)"
+                f"{view.nbytes // element_bytes} {noun} of {element_bytes} bytes: give it "
+                f"{layout} of that size for each"
             )
-        if shape is not None and view.has_shape:
-            shapes.add(shape)
-    if len(shapes) > 1:
-        warn(
-            f"arrays of the shapes {' and '.join(map(str, sorted(shapes)))} are paired in the "
-            "order of their memory: give them one shape"
-        )
+        if shape is not None and view.has_shape and shapes.setdefault(view.nbytes, shape) != shape:
+            warn(
+                f"arrays of the shapes {shapes[view.nbytes]} and {shape} are paired in the order "
+                "of their memory: give them one shape"
+            )
 
 
 def check_integers(integers: object, element_bytes: int) -> None:

@@ -47,30 +47,29 @@ class ContextOptions(ctypes.Structure):
     )
 
 
+class Span(ctypes.Structure):
+    """An option that is bytes, and the member after it, which is their length."""
+
+    _fields_ = (("memory", c_char_p), ("bytes", c_uint64))
+
+
 class PlanOptions(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_size_t),
-        ("field", c_char_p),
-        ("variant", c_char_p),
-        ("size", c_uint64),
-        ("batch", c_uint64),
-        ("expr", c_char_p),
-        ("bind", c_char_p),
-        ("eq_weighted", c_uint64),
-        ("keep_tables", c_uint64),
-        ("basis", c_char_p),
-        ("basis_elements", ctypes.POINTER(ctypes.c_char)),
-        ("basis_bytes", c_uint64),
-        ("log_domain", c_uint64),
-        ("skip", c_uint64),
-        ("inverse", c_uint64),
-        ("lanes", c_uint64),
-        ("second_buffer", c_uint64),
-        ("preset", c_char_p),
-        ("log_inv_rate", c_uint64),
-        ("suite", c_char_p),
-        ("leaf_bytes", c_uint64),
-    )
+    """operations.py gives it its members."""
+
+
+def complete_plan_options(kinds: dict[str, str]) -> None:
+    types: dict[str, Any] = {
+        "text": c_char_p,
+        "number": c_uint64,
+        "switch": c_uint64,
+        "bytes": Span,
+    }
+    members = [(name, types[kind]) for name, kind in kinds.items()]
+    PlanOptions._fields_ = [("struct_size", c_size_t), *members]
+
+
+class Operand(ctypes.Structure):
+    _fields_ = (("memory", c_void_p), ("bytes", c_uint64), ("number", c_uint64))
 
 
 class Launch(ctypes.Structure):
@@ -103,38 +102,26 @@ FALLIBLE = {
     "download": "pppnp",
     "synchronize": "pp",
     "plan_create": "pppp",
+    "plan_measure": "ppnp",
+    "plan_launch": "ppnp",
     "pipeline_create": "ppp",
     "pipeline_run": "ppppn",
     "pipeline_hash": "pppppp",
     "field_add": "pppp",
     "field_mul": "pppp",
     "field_inverse": "ppp",
-    "mul": "ppppnp",
-    "square": "pppnp",
-    "inv": "pppnp",
-    "map": "pppnnp",
-    "dot": "ppppnp",
-    "ghash": "ppppnpnp",
-    "polyval": "ppppnp",
     "hash_batch": "pppnp",
     "hash_begin": "pppp",
     "hash_update_aad": "ppnp",
     "hash_update": "ppnp",
     "hash_finish": "ppp",
-    "eq": "pppnp",
-    "fold": "pppnpnp",
-    "evaluate": "pppnpnp",
     "sumcheck_create": "pp",
     "sumcheck_begin": "ppnnpnp",
     "sumcheck_round": "pp",
     "sumcheck_bind": "pp",
     "sumcheck_finish": "pp",
-    "ntt": "pppp",
-    "encode": "pppp",
-    "merkle": "pppnp",
     "merkle_open": "ppppnpnp",
     "merkle_verify": "pppnn",
-    "commit": "ppppp",
     "kernel": "ppnpnnp",
 }
 
@@ -149,6 +136,8 @@ INFALLIBLE = {
     "plan_origin": "ip",
     "origin_name": "ti",
     "plan_variant": "tp",
+    "plan_field": "tp",
+    "plan_variable_name": "tpn",
     "plan_element_bytes": "np",
     "plan_scratch_bytes": "npn",
     "field_note": "nppn",
@@ -225,7 +214,19 @@ def string(name: str, value: object) -> bytes:
     return encoded
 
 
-CONVERSIONS: dict[Any, Any] = {c_char_p: string, c_uint64: unsigned}
+def buffer(name: str, value: Any) -> bytes:
+    try:
+        return bytes(memoryview(value))
+    except TypeError:
+        raise TypeError(f"{name} must be bytes, not {type(value).__name__}") from None
+
+
+def span(name: str, value: object) -> Span:
+    raw = buffer(name, value)
+    return Span(raw, len(raw))
+
+
+CONVERSIONS: dict[Any, Any] = {c_char_p: string, c_uint64: unsigned, Span: span}
 
 
 def options(kind: type[ctypes.Structure], values: dict[str, Any]) -> Any:
@@ -233,6 +234,10 @@ def options(kind: type[ctypes.Structure], values: dict[str, Any]) -> Any:
     struct = kind(struct_size=ctypes.sizeof(kind))
     types = {member[0]: member[1] for member in kind._fields_}
     for name, value in values.items():
+        if name not in types:
+            raise TypeError(f"there is no option {name}")
+        if f"{name}_elements" in types and not isinstance(value, str | None):
+            name = f"{name}_elements"  # as for a basis, which is a name or its elements
         if value is not None:
             convert = CONVERSIONS.get(types[name])
             setattr(struct, name, value if convert is None else convert(name, value))

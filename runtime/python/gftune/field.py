@@ -1,6 +1,7 @@
 """A field, whose arrays have operators."""
 
 import operator
+import struct
 from typing import Any
 
 import numpy
@@ -14,6 +15,7 @@ from .field_array import FieldArray
 from .plan import Context, FieldName, Plan
 
 WORD_BYTES = 8
+OPERAND = struct.Struct("PQQ")  # a gft_operand, made faster than by ctypes
 
 
 class Field:
@@ -138,14 +140,15 @@ class Field:
                     f"{self.order - 1}"
                 )
 
-    def _run(self, formula: str, count: int, out: int, *inputs: int) -> None:
-        """Queues "mul", "square", "inv" or an expression, on addresses."""
-        named = formula in ("mul", "square", "inv")
-        if formula not in self._plans:
-            operation, expr = (formula, None) if named else ("map", formula)
-            self._plans[formula] = Plan(self.context, operation, field=self.name, expr=expr)
-        plan = self._plans[formula]._handle
-        if named:
-            _native.call(formula, plan, out, *inputs, count, None)
-        else:
-            _native.call("map", plan, out, _native.pointers(inputs), len(inputs), count, None)
+    def _run(self, formula: str, count: int, *addresses: int) -> None:
+        """Queues "mul", "square", "inv" or an expression. The output's address comes first."""
+        plan = self._plans.get(formula) or self._make_plan(formula)
+        nbytes = count * self.element_bytes
+        operands = b"".join([OPERAND.pack(address, nbytes, 0) for address in addresses])
+        _native.call("plan_launch", plan._handle, operands, len(addresses), None)
+
+    def _make_plan(self, formula: str) -> Plan:
+        operation, expr = (formula, None) if formula.isalpha() else ("map", formula)
+        return self._plans.setdefault(
+            formula, Plan(self.context, operation, field=self.name, expr=expr)
+        )

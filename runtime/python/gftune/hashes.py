@@ -7,9 +7,10 @@ from typing import Any, Generic, cast
 
 from . import _native
 from ._arrays import Array, View, view_of
-from ._call import Call, endpoints
+from ._call import Call, endpoints, writable
 from ._native import Error
-from .plan import Context, Handle, Plan
+from ._operation import Operation
+from .plan import Handle
 
 HASH_BYTES = 16
 STATE_MEMORY = 64
@@ -17,7 +18,7 @@ MESSAGE = struct.Struct("16sPQPQ")  # gft_hash_message
 
 
 def checked(key: bytes) -> bytes:
-    raw = bytes(memoryview(key))
+    raw = _native.buffer("a key", key)
     if len(raw) != HASH_BYTES:
         raise Error(f"a key has {HASH_BYTES} bytes, not {len(raw)}")
     return raw
@@ -27,20 +28,10 @@ def span(call: Call, view: View | None) -> tuple[int, int]:
     return (0, 0) if view is None else (call.read(view), view.nbytes)
 
 
-class Hash(Plan):
-    """`size`, a message's blocks, and `batch`, their number, choose among the tuned variants."""
+class Hash(Operation):
+    """What a hash has beside single messages."""
 
-    OPERATION: str
-
-    def __init__(
-        self,
-        context: Context,
-        *,
-        size: int | None = None,
-        batch: int | None = None,
-        variant: str | None = None,
-    ) -> None:
-        super().__init__(context, self.OPERATION, size=size, batch=batch, variant=variant)
+    _STREAMS = True
 
     def batch(
         self,
@@ -53,54 +44,34 @@ class Hash(Plan):
         """Hashes each message under its own key, in one launch. It waits to upload their list."""
         if len(keys) != len(messages) or (aads is not None and len(aads) != len(messages)):
             raise Error("there must be a key, and an aad if there are any, for each message")
-        with Call(self, *messages) as call:
+        if len(messages) == 0:
+            raise Error("there must be at least one message")
+        with Call(self, messages[0]) as call:
             extras = [None] * len(messages) if aads is None else list(map(call.view, aads))
             listing = b"".join(
                 MESSAGE.pack(checked(key), *span(call, aad), *span(call, data))
-                for key, aad, data in zip(keys, extras, call.inputs, strict=True)
+                for key, aad, data in zip(keys, extras, map(call.view, messages), strict=True)
             )
             output = call.raw(out, len(messages), HASH_BYTES)
             listed = call.upload(listing, len(listing))
-            call.run("hash_batch", call.write(output), listed, len(messages), size=0)
+            call.run(
+                "hash_batch",
+                call.write(output),
+                listed,
+                len(messages),
+                scratch_bytes=self._scratch_bytes(0),
+            )
         return cast(Array, output.array)
 
     def begin(self, key: bytes, *, like: Array) -> "HashStream[Array]":
         """Starts a message that arrives in pieces, which are arrays of the kind of `like`."""
         return HashStream(self, key, like)
 
-    def _digest(self, key: bytes, data: Array, aad: Array | None, out: Array | None) -> Array:
-        call = Call(self, data)
-        extra = None if aad is None else call.view(aad)
-        output = call.raw(out, HASH_BYTES)
-        head = (output.address, checked(key))
-        if call.on_host:
-            sources = (extra and endpoints(extra), endpoints(call.first))
-            self.context._run_pipeline("pipeline_hash", self._handle, *head, *sources)
-        elif self.OPERATION == "ghash":
-            call.run("ghash", *head, *span(call, extra), *span(call, call.first))
-        else:
-            call.run("polyval", *head, *span(call, call.first))
-        return cast(Array, output.array)
-
-
-class Ghash(Hash):
-    """GCM's GHASH of the additional data, the ciphertext and the block of their lengths."""
-
-    OPERATION = "ghash"
-
-    def __call__(
-        self, key: bytes, data: Array, *, aad: Array | None = None, out: Array | None = None
-    ) -> Array:
-        return self._digest(key, data, aad, out)
-
-
-class Polyval(Hash):
-    """POLYVAL, with the last block padded by zeros."""
-
-    OPERATION = "polyval"
-
-    def __call__(self, key: bytes, data: Array, *, out: Array | None = None) -> Array:
-        return self._digest(key, data, None, out)
+    def _stream(self, views: Sequence[View | None]) -> None:
+        output, key, *aad, data = filter(None, views)
+        sources = (endpoints(*aad) if aad else None, endpoints(data))
+        head = (self._handle, writable(output).address, key.address)
+        self.context._run_pipeline("pipeline_hash", *head, *sources)
 
 
 class HashStream(Handle, Generic[Array]):
@@ -127,5 +98,5 @@ class HashStream(Handle, Generic[Array]):
         return cast(Array, output.array)
 
     def _append(self, function: str, piece: Array) -> None:
-        with Call(self._owner.plan, self._owner.first.array, piece) as call:
-            _native.call(function, self._state, *span(call, call.inputs[1]), call.launch())
+        with Call(self._owner.plan, self._owner.first.array) as call:
+            _native.call(function, self._state, *span(call, call.view(piece)), call.launch())

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from . import _native
 from ._arrays import Array
 from ._call import Call
-from .plan import Context, Plan
+from ._native import Error
+from .plan import Context, FieldName, Plan
 
 
 class Kernel(Plan):
@@ -17,7 +18,7 @@ class Kernel(Plan):
         context: Context,
         name: str,
         *,
-        field: str | None = None,
+        field: FieldName | None = None,
         size: int | None = None,
         variant: str | None = None,
     ) -> None:
@@ -28,14 +29,14 @@ class Kernel(Plan):
         values = (ctypes.c_uint64 * len(numbers))(
             *(_native.unsigned("a number", each) for each in numbers)
         )
-        with Call(self, *buffers) as call:
-            addresses = call.read_all()
-            if call.on_host:
-                pairs = zip(call.inputs, addresses, strict=True)
-                call.outputs += [(view, address) for view, address in pairs if view.writable]
+        if not buffers:
+            raise Error("there must be at least one buffer")
+        with Call(self, buffers[0]) as call:
+            views = [call.first, *map(call.view, buffers[1:])]
+            places = [call.update(view) if view.writable else call.read(view) for view in views]
             call.run(
                 "kernel",
-                addresses,
+                _native.pointers(places),
                 len(buffers),
                 values,
                 len(numbers),

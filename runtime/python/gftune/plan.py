@@ -1,11 +1,12 @@
 """Contexts, and what all plans share."""
 
 import ctypes
+import itertools
 import operator
 import os
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -92,12 +93,14 @@ class Plan(Handle):
             _mistakes.warn(_mistakes.note("field_note", field))
         values["field"] = _moduli.text(field)
         options = _native.options(_native.PlanOptions, values)
-        self.field = values["field"] or "gf128"
+        self._options = values
         self._order_note = _mistakes.note("expr_note", values.get("expr"), values["field"])
         self.context = context
         self._operation = operation
         self._handle = _native.create("plan_create", context._handle, operation.encode(), options)
         own(self, "plan_free", self._handle, context)
+        self.field = _native.text("plan_field", self._handle)
+        self.size = values.get("size")
         self.variant = _native.text("plan_variant", self._handle)
         self.origin = _native.text("origin_name", _native.number("plan_origin", self._handle))
         self.element_bytes = _native.number("plan_element_bytes", self._handle)
@@ -106,6 +109,14 @@ class Plan(Handle):
     def field_order(self) -> int:
         """The number of the field's elements."""
         return _moduli.order(self)
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        """The expression's variables, in the order that calls take their arrays."""
+        names = (
+            _native.FUNCTIONS["plan_variable_name"](self._handle, i) for i in itertools.count()
+        )
+        return tuple(name.decode() for name in itertools.takewhile(bool, names))
 
     def __repr__(self) -> str:
         return f"<{self._operation} on {self.context.device}, {self.origin}: {self.variant}>"
@@ -119,6 +130,18 @@ class Plan(Handle):
 
     def field_inverse(self, a: int) -> int:
         return self._on_cpu("field_inverse", a)
+
+    def _in_order(self, arrays: tuple[Any, ...], named: Mapping[str, Any]) -> tuple[Any, ...]:
+        """An array for each variable, from the first ones by position and the others by name."""
+        rest = self.variables[len(arrays) :]
+        if len(arrays) > len(self.variables) or set(named) != set(rest):
+            raise Error(f"there must be one array for each variable: {', '.join(self.variables)}")
+        if arrays:
+            _mistakes.warn(self._order_note)
+        return (*arrays, *(named[name] for name in rest))
+
+    def _scratch_bytes(self, size: int) -> int:
+        return _native.number("plan_scratch_bytes", self._handle, size)
 
     def _on_cpu(self, function: str, *elements: int) -> int:
         out = ctypes.create_string_buffer(self.element_bytes)
@@ -137,19 +160,3 @@ class Plan(Handle):
     def _unpack(self, raw: bytes) -> list[int]:
         step = self.element_bytes
         return [int.from_bytes(raw[i : i + step], "little") for i in range(0, len(raw), step)]
-
-
-class FieldPlan(Plan):
-    """A plan whose only choice is its field. `size` chooses among the tuned variants."""
-
-    OPERATION: str
-
-    def __init__(
-        self,
-        context: Context,
-        *,
-        field: str = "gf128",
-        size: int | None = None,
-        variant: str | None = None,
-    ) -> None:
-        super().__init__(context, self.OPERATION, field=field, size=size, variant=variant)

@@ -41,7 +41,7 @@ def test_bad_arrays_are_refused(context):
         mul(a, a, out=bytes(64))
     with pytest.raises(TypeError, match="not list"):
         mul([1], [2])
-    with pytest.raises(gftune.Error, match="the plan is for 8 elements"):
+    with pytest.raises(gftune.Error, match="data must have 128 bytes, not 64"):
         gftune.Ntt(context, 8)(a)
 
 
@@ -52,7 +52,7 @@ def test_bad_values_are_refused(context):
         gftune.Mul(context, field="gf8\0")
     with pytest.raises(gftune.Error, match="an element must be"):
         gftune.Evaluate(context)(words(2, 2), [1 << 128])
-    with pytest.raises(gftune.Error, match="a key has 16 bytes"):
+    with pytest.raises(gftune.Error, match="key must have 16 bytes, not 5"):
         gftune.Ghash(context)(b"short", b"")
     merkle = gftune.Merkle(context, suite="flock-sha256", leaf_bytes=37)
     with pytest.raises(gftune.Error, match="the tree is not of the length"):

@@ -9,6 +9,7 @@ STRUCTS = {
     "gft_error": _native.Failure,
     "gft_context_options": _native.ContextOptions,
     "gft_plan_options": _native.PlanOptions,
+    "gft_operand": _native.Operand,
     "gft_launch": _native.Launch,
     "gft_source": _native.Endpoint,
     "gft_sink": _native.Endpoint,

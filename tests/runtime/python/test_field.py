@@ -177,7 +177,7 @@ def test_what_does_not(field):
 
 def test_fields_do_not_mix(context, gf8):
     a = gf8.array([3])
-    assert (a * gftune.Field("gf8", context).array([3])).tolist() == [5]
+    assert (a * gftune.Field(0x11B, context).array([3])).tolist() == [5]
     with pytest.raises(gftune.Error, match="in the field 0x11d, not gf8"):
         a * gftune.Field("0x11d", context).array([3])
     with pytest.warns(gftune.InputWarning, match="in the field gf8, not 0x11d"):

@@ -71,3 +71,10 @@ def test_variables_out_of_their_count(context):
     plan = gftune.Map(context, "x2 + x10^2", field="gf8")
     with pytest.warns(gftune.InputWarning, match="x10, x2"):
         assert plan(b"\2", b"\1") == b"\5"
+    assert plan(x2=b"\2", x10=b"\1") == b"\3"
+    for arrays, named in [([], {"x2": b"1"}), ([b"1"], {"x10": b"1"}), ([b"1"] * 3, {})]:
+        with pytest.raises(gftune.Error, match="one array for each variable: x10, x2"):
+            plan(*arrays, **named)
+    prover = gftune.Sumcheck(context, "x2 + x10^2", field="gf128").prover()
+    prover.begin(x2=bytes([2] + 15 * [0]), x10=bytes(16))
+    assert prover.finish() == [0, 2]

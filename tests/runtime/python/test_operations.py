@@ -94,7 +94,7 @@ def test_multilinears(context, library):
     assert library.values(gftune.Eq(context)(point, like=table)) == eq_table(point)
     assert library.values(gftune.Evaluate(context)(table, point)) == expected
     assert library.values(gftune.Fold(context, bind="low")(table, point)) == expected
-    assert library.values(gftune.Fold(context)(table, point[::-1])) == expected
+    assert library.values(gftune.Fold(context, batch=4)(table, point[::-1])) == expected
 
 
 @pytest.mark.parametrize("weighted", [False, True])

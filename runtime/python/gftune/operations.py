@@ -1,0 +1,629 @@
+"""A class for each operation. Do not edit it: `make generate` writes it."""
+
+from collections.abc import Sequence
+from typing import Literal, cast
+
+from . import _native, hashes, merkle, ntt, sumcheck
+from ._arrays import Array
+from ._operation import Operand, Operation
+from .plan import Context, FieldName
+
+__all__ = [
+    "Commit",
+    "Dot",
+    "Encode",
+    "Eq",
+    "Evaluate",
+    "Fold",
+    "Ghash",
+    "Inv",
+    "Map",
+    "Merkle",
+    "Mul",
+    "Ntt",
+    "Polyval",
+    "Square",
+    "Sumcheck",
+]
+
+_native.complete_plan_options(
+    {
+        "field": "text",
+        "variant": "text",
+        "size": "number",
+        "batch": "number",
+        "expr": "text",
+        "bind": "text",
+        "eq_weighted": "switch",
+        "keep_tables": "switch",
+        "basis": "text",
+        "basis_elements": "bytes",
+        "log_domain": "number",
+        "skip": "number",
+        "inverse": "switch",
+        "lanes": "number",
+        "second_buffer": "switch",
+        "preset": "text",
+        "log_inv_rate": "number",
+        "suite": "text",
+        "leaf_bytes": "number",
+    }
+)
+
+
+class Mul(Operation):
+    """Elementwise products."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "mul", field=field, size=size, variant=variant)
+
+    def __call__(self, a: Array, b: Array, *, out: Array | None = None) -> Array:
+        """
+        a: the first factors
+        b: the second factors
+        out: the products
+        """
+        return cast(Array, self._run(out, a, b))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("a", "input", "elements"),
+        Operand("b", "input", "elements"),
+    )
+    _STREAMS = True
+
+
+class Dot(Operation):
+    """The sum of elementwise products."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "dot", field=field, size=size, variant=variant)
+
+    def __call__(self, a: Array, b: Array, *, out: Array | None = None) -> Array:
+        """
+        a: the first factors
+        b: the second factors
+        out: one element: the sum of the products
+        """
+        return cast(Array, self._run(out, a, b))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("a", "input", "elements"),
+        Operand("b", "input", "elements"),
+    )
+    _STREAMS = True
+
+
+class Square(Operation):
+    """Elementwise squares."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "square", field=field, size=size, variant=variant)
+
+    def __call__(self, a: Array, *, out: Array | None = None) -> Array:
+        """
+        a: the elements to square
+        out: the squares
+        """
+        return cast(Array, self._run(out, a))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("a", "input", "elements"),
+    )
+    _STREAMS = True
+
+
+class Inv(Operation):
+    """Elementwise inverses."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "inv", field=field, size=size, variant=variant)
+
+    def __call__(self, a: Array, *, out: Array | None = None) -> Array:
+        """
+        a: the elements to invert
+        out: the inverses, with zero for zero
+        """
+        return cast(Array, self._run(out, a))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("a", "input", "elements"),
+    )
+    _STREAMS = True
+
+
+class Map(Operation):
+    """An elementwise expression, in one pass."""
+
+    def __init__(
+        self,
+        context: Context,
+        expr: str,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        expr: an expression of +, *, ^, variables and constants, such as a*b+c
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "map", expr=expr, field=field, size=size, variant=variant)
+
+    def __call__(self, *inputs: Array, out: Array | None = None, **named: Array) -> Array:
+        """
+        inputs: one for each variable, in alphabetical order
+        out: the expression's values
+        named: the same, by their names
+        """
+        return cast(Array, self._run(out, *inputs, named=named))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("inputs", "input", "elements", each_variable=True),
+    )
+    _STREAMS = True
+
+
+class Ghash(hashes.Hash):
+    """GHASH, the hash inside GCM."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        size: int | None = None,
+        batch: int = 1,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the blocks of 16 bytes in a message, such as 2^24 or 16M
+        batch: how many messages a launch usually has
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "ghash", size=size, batch=batch, variant=variant)
+
+    def __call__(
+        self, key: bytes, data: Array, *, aad: Array | None = None, out: Array | None = None
+    ) -> Array:
+        """
+        key: the hash key H, of 16 bytes
+        data: the ciphertext
+        aad: the additional authenticated data
+        out: GCM's GHASH, length block included
+        """
+        return cast(Array, self._run(out, key, aad, data))
+
+    _OPERANDS = (
+        Operand("out", "output", "bytes"),
+        Operand("key", "input", "bytes", on_host=True),
+        Operand("aad", "input", "bytes", optional=True),
+        Operand("data", "input", "bytes"),
+    )
+
+
+class Polyval(hashes.Hash):
+    """POLYVAL, the hash inside AES-GCM-SIV."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        size: int | None = None,
+        batch: int = 1,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the blocks of 16 bytes in a message, such as 2^24 or 16M
+        batch: how many messages a launch usually has
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "polyval", size=size, batch=batch, variant=variant)
+
+    def __call__(self, key: bytes, data: Array, *, out: Array | None = None) -> Array:
+        """
+        key: the hash key H, of 16 bytes
+        data: the message, in blocks of 16 bytes
+        out: POLYVAL of the data
+        """
+        return cast(Array, self._run(out, key, data))
+
+    _OPERANDS = (
+        Operand("out", "output", "bytes"),
+        Operand("key", "input", "bytes", on_host=True),
+        Operand("data", "input", "bytes"),
+    )
+
+
+class Sumcheck(sumcheck.Protocol):
+    """The sumcheck protocol over an expression of tables."""
+
+    def __init__(
+        self,
+        context: Context,
+        expr: str,
+        *,
+        field: FieldName = "gf128",
+        bind: Literal["top", "low"] = "top",
+        eq_weighted: bool = False,
+        keep_tables: bool = False,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        expr: an expression of +, *, ^, variables and constants, such as a*b+c
+        field: a field's name or modulus; the default is gf128
+        bind: the index bit that is bound first
+        eq_weighted: weight each round by eq
+        keep_tables: leave the tables as they were
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "sumcheck",
+            expr=expr,
+            field=field,
+            bind=bind,
+            eq_weighted=eq_weighted,
+            keep_tables=keep_tables,
+            size=size,
+            variant=variant,
+        )
+
+
+class Eq(Operation):
+    """A point's table of eq."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "eq", field=field, size=size, variant=variant)
+
+    def __call__(
+        self, point: Sequence[int], *, like: Array | None = None, out: Array | None = None
+    ) -> Array:
+        """
+        point: an element for each bit of the index, lowest first
+        like: an array of the kind to return; the default is a bytearray
+        out: the point's table
+        """
+        return cast(Array, self._run(out, point, like=like))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("point", "input", "elements", on_host=True),
+    )
+
+
+class Fold(Operation):
+    """A table with variables bound to challenges."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        bind: Literal["top", "low"] = "top",
+        batch: int = 1,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        bind: the index bit that is bound first
+        batch: how many challenges a launch usually has
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context, "fold", field=field, bind=bind, batch=batch, size=size, variant=variant
+        )
+
+    def __call__(
+        self, table: Array, challenges: Sequence[int], *, out: Array | None = None
+    ) -> Array:
+        """
+        table: a power of two of elements
+        challenges: an element for each variable to bind
+        out: the table, folded by each challenge in turn
+        """
+        return cast(Array, self._run(out, table, challenges))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("table", "input", "elements"),
+        Operand("challenges", "input", "elements", on_host=True),
+    )
+
+
+class Evaluate(Operation):
+    """A table's multilinear at a point."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "evaluate", field=field, size=size, variant=variant)
+
+    def __call__(self, table: Array, point: Sequence[int], *, out: Array | None = None) -> Array:
+        """
+        table: a power of two of elements
+        point: an element for each bit of the index, lowest first
+        out: one element: the table's multilinear at the point
+        """
+        return cast(Array, self._run(out, table, point))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("table", "input", "elements"),
+        Operand("point", "input", "elements", on_host=True),
+    )
+
+
+class Ntt(Operation):
+    """The additive NTT, forward or inverse."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        *,
+        field: FieldName = "gf128",
+        lanes: int = 1,
+        second_buffer: bool = False,
+        basis: Literal["standard", "gao-mateer"] | bytes = "standard",
+        log_domain: int | None = None,
+        skip: int | None = None,
+        inverse: bool = False,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: one input's elements, such as 2^24 or 16M
+        field: a field's name or modulus; the default is gf128
+        lanes: interleaved transforms
+        second_buffer: allow scratch memory of the output's size
+        basis: the basis of the domain
+        log_domain: the log of the domain; the default is the data's own
+        skip: how many of the first layers to leave out
+        inverse: the inverse transform
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "ntt",
+            size=size,
+            field=field,
+            lanes=lanes,
+            second_buffer=second_buffer,
+            basis=basis,
+            log_domain=log_domain,
+            skip=skip,
+            inverse=inverse,
+            variant=variant,
+        )
+
+    def __call__(self, data: Array, *, out: Array | None = None) -> Array:
+        """
+        data: the lanes times a power of two of elements
+        out: the transformed data
+        """
+        return cast(Array, self._run(out, data))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("data", "input", "elements"),
+    )
+
+
+class Encode(ntt.Encoder):
+    """Reed-Solomon encoding, as binius64 or flock does it."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        *,
+        field: FieldName = "gf128",
+        preset: Literal["binius64", "flock"],
+        lanes: int = 1,
+        second_buffer: bool = False,
+        log_inv_rate: int,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: one input's elements, such as 2^24 or 16M
+        field: a field's name or modulus; the default is gf128
+        preset: whose encoding to match
+        lanes: interleaved transforms
+        second_buffer: allow scratch memory of the output's size
+        log_inv_rate: R, for the rate 2^-R
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "encode",
+            size=size,
+            field=field,
+            preset=preset,
+            lanes=lanes,
+            second_buffer=second_buffer,
+            log_inv_rate=log_inv_rate,
+            variant=variant,
+        )
+
+    def __call__(self, message: Array, *, out: Array | None = None) -> Array:
+        """
+        message: the lanes times a power of two of elements
+        out: the codeword
+        """
+        return cast(Array, self._run(out, message))
+
+    _OPERANDS = (
+        Operand("codeword", "output", "elements"),
+        Operand("message", "input", "elements"),
+    )
+    _STREAMS = True
+
+
+class Merkle(merkle.TreePlan):
+    """A Merkle tree, with SHA-256 or BLAKE3."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        suite: Literal["flock-sha256", "b64-sha256", "b64-blake3", "flock-blake3"],
+        leaf_bytes: int,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        suite: the hash suite
+        leaf_bytes: the length of a leaf
+        size: how many leaves, such as 2^20
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context, "merkle", suite=suite, leaf_bytes=leaf_bytes, size=size, variant=variant
+        )
+
+    def __call__(self, leaves: Array, *, out: Array | None = None) -> Array:
+        """
+        leaves: a power of two of leaves, end to end
+        out: the flat tree: the leaves' digests, then each level upward
+        """
+        return cast(Array, self._run(out, leaves))
+
+    _OPERANDS = (
+        Operand("tree", "output", "bytes", width=32),
+        Operand("leaves", "input", "bytes"),
+    )
+
+
+class Commit(merkle.Committer):
+    """Reed-Solomon encoding, and the Merkle tree over the codeword."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        *,
+        field: FieldName = "gf128",
+        preset: Literal["binius64", "flock"],
+        lanes: int = 1,
+        second_buffer: bool = False,
+        log_inv_rate: int,
+        suite: Literal["flock-sha256", "b64-sha256", "b64-blake3", "flock-blake3"],
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: one input's elements, such as 2^24 or 16M
+        field: a field's name or modulus; the default is gf128
+        preset: whose encoding to match
+        lanes: interleaved transforms
+        second_buffer: allow scratch memory of the output's size
+        log_inv_rate: R, for the rate 2^-R
+        suite: the hash suite
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "commit",
+            size=size,
+            field=field,
+            preset=preset,
+            lanes=lanes,
+            second_buffer=second_buffer,
+            log_inv_rate=log_inv_rate,
+            suite=suite,
+            variant=variant,
+        )
+
+    def __call__(
+        self, message: Array, *, codeword: Array | None = None, tree: Array | None = None
+    ) -> tuple[Array, Array]:
+        """
+        message: the lanes times a power of two of elements
+        codeword: the codeword
+        tree: the flat tree: the leaves' digests, then each level upward
+        """
+        return cast(tuple[Array, Array], self._run(codeword, tree, message))
+
+    _OPERANDS = (
+        Operand("codeword", "output", "elements"),
+        Operand("tree", "output", "bytes", width=32),
+        Operand("message", "input", "elements"),
+    )
