@@ -28,6 +28,12 @@ const Option OPTIONS[] = {
     OPTION(log_inv_rate, OPTION_NUMBER),
     OPTION(suite, OPTION_TEXT),
     OPTION(leaf_bytes, OPTION_NUMBER),
+    OPTION(gates, OPTION_BYTES),
+    OPTION(log_wires, OPTION_NUMBER),
+    OPTION(layout, OPTION_TEXT),
+    OPTION(starts, OPTION_BYTES),
+    OPTION(terms, OPTION_BYTES),
+    OPTION(outputs, OPTION_NUMBER),
     // clang-format on
 };
 

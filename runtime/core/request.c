@@ -10,9 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Allocates a request, followed by copies of all that its options point to. */
+/* Allocates a request, followed by copies of all that its options point to. Each is aligned as a
+ * uint64_t is. */
 static Request *allocate(const gft_plan_options *options) {
-  size_t bytes = sizeof(Request);
+  size_t bytes = sizeof(Request) + OPTION_COUNT * sizeof(uint64_t);
   for (size_t i = 0; i < OPTION_COUNT; i++) {
     if (__builtin_add_overflow(bytes, option_pointee_bytes(&OPTIONS[i], options), &bytes)) {
       return NULL;
@@ -30,7 +31,7 @@ static Request *allocate(const gft_plan_options *options) {
     if (count > 0) {
       const void **member = option_member(&OPTIONS[i], &request->options);
       *member = memcpy(copies, *member, count);
-      copies += count;
+      copies += round_up(count, sizeof(uint64_t));
     }
   }
   return request;

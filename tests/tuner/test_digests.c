@@ -34,6 +34,16 @@ static const char *seeded_file(const char *description, uint64_t seed) {
   return path;
 }
 
+/* Writes a file of the bytes that are given in hexadecimal, and returns its path. */
+static const char *literal_file(const char *hex, size_t position) {
+  char name[32];
+  snprintf(name, sizeof name, "literal-%zu", position);
+  Text bytes = test_unhex(hex);
+  const char *path = test_file(name, bytes.data, bytes.length);
+  text_free(&bytes);
+  return path;
+}
+
 static Digest digest_of_run(const char *command) {
   const char *words[MOST_WORDS + 1] = {"run", "--device", test_device_name()};
   size_t count = 3;
@@ -43,6 +53,7 @@ static Digest digest_of_run(const char *command) {
   for (char *rest = line; rest != NULL;) {
     const char *word = strsep(&rest, " ");
     assert_true(count < MOST_WORDS);
+    word = word[0] == '=' ? literal_file(word + 1, count) : word;
     words[count++] = word[0] == '@' ? seeded_file(word + 1, ++seed) : word;
   }
   CommandResult result = assert_exit(command_run(words, NULL, 0), 0);

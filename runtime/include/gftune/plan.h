@@ -38,6 +38,17 @@ typedef struct gft_plan_options {
 
   const char *suite;   /* merkle, commit: the hash suite */
   uint64_t leaf_bytes; /* merkle: the length of a leaf */
+
+  const void *gates;    /* witness: an array of gft_gate, in host memory */
+  uint64_t gates_bytes; /*          and its length */
+  uint64_t log_wires;   /* witness: the log of the wires in a block */
+  const char *layout;   /* witness: "row" (default) or "batch" */
+
+  const void *starts; /* sparse: the members of a gft_network, as gft_sparse_options sets them */
+  uint64_t starts_bytes;
+  const void *terms;
+  uint64_t terms_bytes;
+  uint64_t outputs; /* the default is every node */
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -22,8 +22,10 @@ __all__ = [
     "Mul",
     "Ntt",
     "Polyval",
+    "Sparse",
     "Square",
     "Sumcheck",
+    "Witness",
 ]
 
 _native.complete_plan_options(
@@ -47,6 +49,12 @@ _native.complete_plan_options(
         "log_inv_rate": "number",
         "suite": "text",
         "leaf_bytes": "number",
+        "gates": "bytes",
+        "log_wires": "number",
+        "layout": "text",
+        "starts": "bytes",
+        "terms": "bytes",
+        "outputs": "number",
     }
 )
 
@@ -626,4 +634,113 @@ class Commit(merkle.Committer):
         Operand("codeword", "output", "elements"),
         Operand("tree", "output", "bytes", width=32),
         Operand("message", "input", "elements"),
+    )
+
+
+class Witness(Operation):
+    """The wires of a circuit of gates on words, with their factors."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        gates: bytes,
+        log_wires: int,
+        layout: Literal["row", "batch"] = "row",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        gates: the gates, each as four 32-bit numbers: kind, x, y and at
+        log_wires: the log of the wires in a block
+        layout: each block's wires lie together, or each 128 of them for all blocks
+        size: how many blocks, such as 2^18
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "witness",
+            gates=gates,
+            log_wires=log_wires,
+            layout=layout,
+            size=size,
+            variant=variant,
+        )
+
+    def __call__(
+        self,
+        inputs: Array,
+        blocks: int,
+        *,
+        z: Array | None = None,
+        a: Array | None = None,
+        b: Array | None = None,
+    ) -> tuple[Array, Array, Array]:
+        """
+        inputs: each block's input words of 32 bits, end to end; any that are left out are zero
+        blocks: how many blocks
+        z: the wires
+        a: their first factors
+        b: their second factors
+        """
+        return cast(tuple[Array, Array, Array], self._run(z, a, b, inputs, blocks))
+
+    _OPERANDS = (
+        Operand("z", "output", "bits", mirrors=True),
+        Operand("a", "output", "bits", mirrors=True),
+        Operand("b", "output", "bits", mirrors=True),
+        Operand("inputs", "input", "bytes"),
+        Operand("blocks", "input", "number"),
+    )
+
+
+class Sparse(Operation):
+    """Sums of rows over a 0/1 matrix, or a network of sums."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        *,
+        field: FieldName = "gf128",
+        lanes: int = 1,
+        starts: bytes | None = None,
+        terms: bytes | None = None,
+        outputs: int | None = None,
+        preset: str | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the input's elements: its rows times the lanes
+        field: a binary field's name or modulus; the default is gf128
+        lanes: the elements in a row
+        starts: where each node's terms start, and the last one's end, as 64-bit numbers
+        terms: the inputs and earlier nodes that each node adds up, as 32-bit numbers
+        outputs: how many of the last nodes are the result; the default is all of them
+        preset: where no starts are given, a sample to time: chains or skewed
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "sparse",
+            size=size,
+            field=field,
+            lanes=lanes,
+            starts=starts,
+            terms=terms,
+            outputs=outputs,
+            preset=preset,
+            variant=variant,
+        )
+
+    def __call__(self, rows: Array, *, out: Array | None = None) -> Array:
+        """
+        rows: a row for each input
+        out: a row for each output
+        """
+        return cast(Array, self._run(out, rows))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("rows", "input", "elements"),
     )
