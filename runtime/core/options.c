@@ -34,6 +34,9 @@ const Option OPTIONS[] = {
     OPTION(starts, OPTION_BYTES),
     OPTION(terms, OPTION_BYTES),
     OPTION(outputs, OPTION_NUMBER),
+    OPTION(row_bits, OPTION_NUMBER),
+    OPTION(eq_rows, OPTION_SWITCH),
+    OPTION(matrices, OPTION_NUMBER),
     // clang-format on
 };
 

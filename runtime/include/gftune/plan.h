@@ -49,6 +49,10 @@ typedef struct gft_plan_options {
   const void *terms;
   uint64_t terms_bytes;
   uint64_t outputs; /* the default is every node */
+
+  uint64_t row_bits; /* rowmap, colsums, transpose: the length of a row of bits */
+  uint64_t eq_rows;  /* rowmap: non-zero if the rows are a point's table of eq */
+  uint64_t matrices; /* transpose: how many lie end to end; the default is 1 */
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -9,6 +9,7 @@ from ._operation import Operand, Operation
 from .plan import Context, FieldName
 
 __all__ = [
+    "Colsums",
     "Commit",
     "Dot",
     "Encode",
@@ -22,9 +23,12 @@ __all__ = [
     "Mul",
     "Ntt",
     "Polyval",
+    "Rowmap",
+    "Skipround",
     "Sparse",
     "Square",
     "Sumcheck",
+    "Transpose",
     "Witness",
 ]
 
@@ -55,6 +59,9 @@ _native.complete_plan_options(
         "starts": "bytes",
         "terms": "bytes",
         "outputs": "number",
+        "row_bits": "number",
+        "eq_rows": "switch",
+        "matrices": "number",
     }
 )
 
@@ -743,4 +750,192 @@ class Sparse(Operation):
     _OPERANDS = (
         Operand("out", "output", "elements"),
         Operand("rows", "input", "elements"),
+    )
+
+
+class Rowmap(Operation):
+    """For each row of bits, the sum of the weights of its set bits."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        row_bits: int = 128,
+        eq_rows: bool = False,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        row_bits: the bits in a row
+        eq_rows: the rows are the entries of a point's eq, and are never stored
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "rowmap",
+            field=field,
+            row_bits=row_bits,
+            eq_rows=eq_rows,
+            size=size,
+            variant=variant,
+        )
+
+    def __call__(
+        self,
+        weights: Array,
+        *,
+        rows: Array | None = None,
+        point: Sequence[int] | None = None,
+        out: Array | None = None,
+    ) -> Array:
+        """
+        weights: an element for each bit of a row
+        rows: rows with a bit for each weight
+        point: the point whose table of eq is the rows
+        out: an element for each row
+        """
+        return cast(Array, self._run(out, weights, rows, point))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("weights", "input", "elements"),
+        Operand("rows", "input", "bits", optional=True),
+        Operand("point", "input", "elements", on_host=True, optional=True),
+    )
+
+
+class Colsums(Operation):
+    """For each column of bits, the sum of the weights of the rows that have it set."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        row_bits: int,
+        eq_weighted: bool = False,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        row_bits: the bits in a row
+        eq_weighted: the weights are a point's eq, and are never stored
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "colsums",
+            field=field,
+            row_bits=row_bits,
+            eq_weighted=eq_weighted,
+            size=size,
+            variant=variant,
+        )
+
+    def __call__(
+        self,
+        rows: Array,
+        *,
+        weights: Array | None = None,
+        point: Sequence[int] | None = None,
+        out: Array | None = None,
+    ) -> Array:
+        """
+        rows: rows of bits
+        weights: an element for each row
+        point: an element for each bit of a row's index, lowest first
+        out: an element for each bit of a row
+        """
+        return cast(Array, self._run(out, weights, rows, point))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("weights", "input", "elements", optional=True),
+        Operand("rows", "input", "bits"),
+        Operand("point", "input", "elements", on_host=True, optional=True),
+    )
+
+
+class Skipround(Operation):
+    """The univariate-skip round of a zerocheck on packed bits."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "skipround", field=field, size=size, variant=variant)
+
+    def __call__(
+        self,
+        a: Array,
+        b: Array,
+        point: Sequence[int],
+        *,
+        c: Array | None = None,
+        out: Array | None = None,
+    ) -> Array:
+        """
+        a: rows of 64 bits
+        b: as many rows
+        point: an element for each bit of a row's index, lowest first
+        c: as many rows; without them, a AND b
+        out: the 64 values of P_ab, then those of P_c
+        """
+        return cast(Array, self._run(out, a, b, c, point))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("a", "input", "bits"),
+        Operand("b", "input", "bits"),
+        Operand("c", "input", "bits", optional=True),
+        Operand("point", "input", "elements", on_host=True),
+    )
+
+
+class Transpose(Operation):
+    """Matrices of bits, transposed."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        row_bits: int,
+        matrices: int = 1,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        row_bits: the bits in a row
+        matrices: how many matrices of equal height the rows make
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context, "transpose", row_bits=row_bits, matrices=matrices, size=size, variant=variant
+        )
+
+    def __call__(self, rows: Array, *, out: Array | None = None) -> Array:
+        """
+        rows: the rows of each matrix in turn
+        out: each matrix's columns, as rows of bits
+        """
+        return cast(Array, self._run(out, rows))
+
+    _OPERANDS = (
+        Operand("out", "output", "bytes"),
+        Operand("rows", "input", "bits"),
     )
