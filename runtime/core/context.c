@@ -35,6 +35,8 @@ gft_status gft_context_open(gft_context **context, const gft_context_options *op
     return FAIL_MEMORY(error);
   }
   pthread_mutex_init(&opened->lock, NULL);
+  pthread_mutex_init(&opened->compiler_lock, NULL);
+  pthread_cond_init(&opened->compiled, NULL);
   gft_status status = open_parts(opened, &ours, error);
   if (status != GFT_OK) {
     gft_context_close(opened);
@@ -60,6 +62,8 @@ void gft_context_close(gft_context *context) {
     device_close(context->device);
   }
   pthread_mutex_destroy(&context->lock);
+  pthread_mutex_destroy(&context->compiler_lock);
+  pthread_cond_destroy(&context->compiled);
   free(context->nvrtc);
   free(context);
 }
@@ -68,19 +72,29 @@ const char *gft_context_device_name(const gft_context *context) {
   return context != NULL ? device_info(context->device)->model.name : "";
 }
 
-gft_status context_generator(gft_context *context, Target *target, gft_error *error) {
+Target context_target(const gft_context *context) {
   const DeviceInfo *info = device_info(context->device);
-  *target = (Target){.model = info->model, .max_shared_bytes = info->max_shared_bytes};
+  return (Target){.model = info->model, .max_shared_bytes = info->max_shared_bytes};
+}
+
+gft_status context_compiler(gft_context *context, Target *target, gft_error *error) {
+  const DeviceInfo *info = device_info(context->device);
+  CompilerOptions options = {info->model.capability, info->driver_version, context->nvrtc};
+  pthread_mutex_lock(&context->compiler_lock);
+  gft_status status =
+      context->compiler != NULL ? GFT_OK : compiler_open(&context->compiler, &options, error);
+  pthread_mutex_unlock(&context->compiler_lock);
+  TRY(status);
+  target->clmad_obstacle = compiler_clmad_obstacle(context->compiler);
+  return GFT_OK;
+}
+
+gft_status context_generator(gft_context *context, Target *target, gft_error *error) {
+  *target = context_target(context);
   return context->generator != NULL ? GFT_OK : generator_open(&context->generator, error);
 }
 
 gft_status context_toolchain(gft_context *context, Target *target, gft_error *error) {
   TRY(context_generator(context, target, error));
-  if (context->compiler == NULL) {
-    const DeviceInfo *info = device_info(context->device);
-    CompilerOptions options = {info->model.capability, info->driver_version, context->nvrtc};
-    TRY(compiler_open(&context->compiler, &options, error));
-  }
-  target->clmad_obstacle = compiler_clmad_obstacle(context->compiler);
-  return GFT_OK;
+  return context_compiler(context, target, error);
 }

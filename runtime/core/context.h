@@ -14,15 +14,26 @@ struct gft_context {
   char architecture[ARCHITECTURE_CAPACITY];
   char *nvrtc;
 
-  pthread_mutex_t lock; /* held while a plan is made; it guards what follows */
+  pthread_mutex_t lock; /* it guards what follows, and is never held while code is made */
   Store *store;
-  Compiler *compiler;        /* opened on first use, so a tuned plan never loads it */
-  Generator *generator;      /* likewise */
+  Generator *generator;      /* opened on first use; NULL too while a plan has borrowed it */
   struct OwnKernel *kernels; /* users' own, as plans have asked for them */
+  struct Planner *compiling; /* the plans that are being compiled */
+  pthread_cond_t compiled;
+
+  pthread_mutex_t compiler_lock; /* held while the compiler is opened */
+  Compiler *compiler;            /* opened on first use, so a tuned plan never loads it */
 };
 
-/* Opens the context's generator if need be, and describes the device to it as if clmad were
- * usable, which only the compiler can say. */
+/* Describes the device to a generator as if clmad were usable, which only the compiler can say. */
+Target context_target(const gft_context *context);
+
+/* Opens the context's compiler if need be, and completes such a target. Any thread may call it. */
+gft_status context_compiler(gft_context *context, Target *target, gft_error *error);
+
+/* The next two are for a context that no other thread is using. */
+
+/* Opens the context's generator if need be, and gives context_target. */
 gft_status context_generator(gft_context *context, Target *target, gft_error *error);
 
 /* Opens the context's compiler and generator if need be, and describes the device to them. */

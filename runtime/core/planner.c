@@ -1,5 +1,5 @@
 /* Makes plans with as little as will do: the database alone, else the generator too, and only then
- * the compiler. */
+ * the compiler. Threads take turns at the store, and do all the rest side by side. */
 #include "runtime/core/choice.h"
 #include "runtime/core/options.h"
 #include "runtime/core/verify.h"
@@ -15,7 +15,9 @@ typedef struct Planner {
   Build build;
   bool stored; /* `build` came from the store, and has not failed to load */
   Source source;
-  gft_plan *plan; /* set once it is made */
+  Generator *generator;
+  gft_plan *plan;       /* set once it is made */
+  struct Planner *next; /* in the context's list of those that are compiling */
 } Planner;
 
 static BuildKey build_key(const Planner *planner) {
@@ -28,7 +30,9 @@ static void save_build(Planner *planner) {
   Digest *recipe = &planner->build.recipe;
   string_copy(recipe->hex, sizeof recipe->hex, request_recipe(planner->request));
   BuildKey key = build_key(planner);
+  pthread_mutex_lock(&planner->context->lock);
   store_save_build(planner->context->store, &key, &planner->build, NULL);
+  pthread_mutex_unlock(&planner->context->lock);
 }
 
 static gft_status load_build(Planner *planner, gft_error *error) {
@@ -40,11 +44,14 @@ static gft_status load_build(Planner *planner, gft_error *error) {
 static void try_stored(Planner *planner, const char *variant) {
   text_free(&planner->build.image.code);
   planner->stored = false;
-  if (!string_copy(planner->variant, sizeof planner->variant, variant)) {
+  if (variant != planner->variant &&
+      !string_copy(planner->variant, sizeof planner->variant, variant)) {
     return;
   }
   BuildKey key = build_key(planner);
+  pthread_mutex_lock(&planner->context->lock);
   store_load_build(planner->context->store, &key, &planner->build, &planner->stored, NULL);
+  pthread_mutex_unlock(&planner->context->lock);
   if (planner->stored && strcmp(planner->build.recipe.hex, request_recipe(planner->request)) == 0) {
     planner->stored = load_build(planner, NULL) == GFT_OK;
   }
@@ -52,7 +59,7 @@ static void try_stored(Planner *planner, const char *variant) {
 
 /* Settles the variant for a target, and makes the plan if the store has code of the same source. */
 static gft_status try_generated(Planner *planner, const Target *target, gft_error *error) {
-  Generator *generator = planner->context->generator;
+  Generator *generator = planner->generator;
   Job job = request_job(planner->request, target);
   Candidate candidate;
   TRY(generator_complete(generator, &job, planner->request->options.variant,
@@ -83,35 +90,84 @@ static gft_status compile(Planner *planner, gft_error *error) {
   return GFT_OK;
 }
 
+static bool is_being_compiled(const Planner *planner) {
+  for (const Planner *other = planner->context->compiling; other != NULL; other = other->next) {
+    if (strcmp(other->source.hash.hex, planner->source.hash.hex) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Threads that want the same source take turns, so that the later ones find its code stored. */
+static gft_status compile_once(Planner *planner, gft_error *error) {
+  gft_context *context = planner->context;
+  pthread_mutex_lock(&context->lock);
+  while (is_being_compiled(planner)) {
+    pthread_cond_wait(&context->compiled, &context->lock);
+  }
+  planner->next = context->compiling;
+  context->compiling = planner;
+  pthread_mutex_unlock(&context->lock);
+
+  try_stored(planner, planner->variant);
+  gft_status status = planner->plan != NULL ? GFT_OK : compile(planner, error);
+
+  pthread_mutex_lock(&context->lock);
+  Planner **link = &context->compiling;
+  while (*link != planner) {
+    link = &(*link)->next;
+  }
+  *link = planner->next;
+  pthread_cond_broadcast(&context->compiled);
+  pthread_mutex_unlock(&context->lock);
+  return status;
+}
+
+/* The context keeps one generator, with its caches. A planner that finds it gone opens another. */
+static Generator *exchange_generator(gft_context *context, Generator *generator) {
+  pthread_mutex_lock(&context->lock);
+  Generator *kept = context->generator;
+  context->generator = generator;
+  pthread_mutex_unlock(&context->lock);
+  return kept;
+}
+
 static gft_status make(Planner *planner, gft_error *error) {
   gft_context *context = planner->context;
   const char *pins = planner->request->options.variant;
+  pthread_mutex_lock(&context->lock);
   planner->choice =
       choice_make(context->store, planner->request, pins, &device_info(context->device)->model);
+  pthread_mutex_unlock(&context->lock);
   try_stored(planner, pins != NULL ? pins : planner->choice.variant);
   if (planner->plan != NULL) {
     return GFT_OK;
   }
+  planner->generator = exchange_generator(context, NULL);
+  if (planner->generator == NULL) {
+    TRY(generator_open(&planner->generator, error));
+  }
   /* Stored code may use clmad even where today's compiler could not. */
-  Target target;
-  TRY(context_generator(context, &target, error));
+  Target target = context_target(context);
   TRY(try_generated(planner, &target, error));
   if (planner->plan != NULL) {
     return GFT_OK;
   }
-  TRY(context_toolchain(context, &target, error));
+  TRY(context_compiler(context, &target, error));
   if (target.clmad_obstacle != NULL) {
     TRY(try_generated(planner, &target, error));
   }
-  return planner->plan != NULL ? GFT_OK : compile(planner, error);
+  return planner->plan != NULL ? GFT_OK : compile_once(planner, error);
 }
 
 gft_status plan_create(gft_plan **plan, gft_context *context, const Request *request,
                        gft_error *error) {
   Planner planner = {.context = context, .request = request};
-  pthread_mutex_lock(&context->lock);
   gft_status status = make(&planner, error);
-  pthread_mutex_unlock(&context->lock);
+  if (planner.generator != NULL) {
+    generator_close(exchange_generator(context, planner.generator));
+  }
   text_free(&planner.build.image.code);
   text_free(&planner.source.text);
   if (status != GFT_OK) {

@@ -1,5 +1,9 @@
 /* Contexts and plans shared among threads. `make test` also runs this under ThreadSanitizer. */
+#include "tests/support/environment.h"
 #include "tests/support/workloads.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum {
   THREADS = 8,
@@ -134,11 +138,72 @@ static void eight_threads_make_plans_in_two_contexts_on_one_database(void **stat
   gft_context_close(contexts[1]);
 }
 
+static void *make_one_plan(void *argument) {
+  Worker *worker = argument;
+  gft_plan *plan = NULL;
+  gft_plan_create(&plan, worker->context, worker->operation, NULL, &worker->error);
+  gft_plan_free(plan);
+  return NULL;
+}
+
+/* A C compiler that adds a byte to the file `arrivals`, and then waits while the file `gate`
+ * exists. */
+static void use_gated_compiler(void) {
+  const char *path = test_text_file(
+      "gated-cc", "#!/bin/sh\n"
+                  "here=$(dirname \"$0\")\n"
+                  "if [ -e \"$here/gate\" ]; then printf x >>\"$here/arrivals\"; fi\n"
+                  "while [ -e \"$here/gate\" ]; do sleep 0.05; done\n"
+                  "exec cc \"$@\"\n");
+  assert_int_equal(chmod(path, 0700), 0);
+  test_set_variable("CC", path);
+}
+
+static off_t arrivals(void) {
+  struct stat file;
+  return stat(test_path("arrivals"), &file) == 0 ? file.st_size : 0;
+}
+
+/* Were plans made one at a time, this would never reach the gate's end: the alarm then stops it. */
+static void plans_compile_side_by_side_and_a_stored_one_waits_for_none(void **state) {
+  (void)state;
+  use_gated_compiler();
+  gft_context_options options = GFT_CONTEXT_OPTIONS;
+  options.device = "host";
+  options.database = ":memory:";
+  Worker stored = {.operation = "square"};
+  ASSERT_OK(gft_context_open(&stored.context, &options, &test_error));
+  make_one_plan(&stored);
+
+  const char *gate = test_text_file("gate", "");
+  alarm(300);
+  Worker workers[] = {{.operation = "mul"}, {.operation = "dot"}, {.operation = "mul"}};
+  for (size_t i = 0; i < COUNT_OF(workers); i++) {
+    workers[i].context = stored.context;
+    assert_int_equal(pthread_create(&workers[i].thread, NULL, make_one_plan, &workers[i]), 0);
+  }
+  while (arrivals() < 2) {
+    usleep(50000);
+  }
+  make_one_plan(&stored);
+  unlink(gate);
+  alarm(0);
+  for (size_t i = 0; i < COUNT_OF(workers); i++) {
+    pthread_join(workers[i].thread, NULL);
+    assert_string_equal(workers[i].error.message, "");
+  }
+  assert_string_equal(stored.error.message, "");
+  assert_int_equal(arrivals(), 2); /* mul was compiled once */
+  gft_context_close(stored.context);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(eight_threads_launch_one_plan_of_each_operation),
       cmocka_unit_test(eight_provers_share_a_plan_and_its_tables),
       cmocka_unit_test(eight_threads_make_plans_in_two_contexts_on_one_database),
+      cmocka_unit_test_teardown(plans_compile_side_by_side_and_a_stored_one_waits_for_none,
+                                test_restore_variables),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
