@@ -1,14 +1,4 @@
-/* Elements in global memory that are touched once, and so should not stay in the caches. */
-
-DEVICE Element load_once(const Element *address) {
-#if ELEMENT_BYTES == 16
-  Bytes16 bytes = load_streaming(address);
-  Element value = {{bytes.low, bytes.high}};
-  return value;
-#else
-  return *address;
-#endif
-}
+/* Stores an element that will not be read again soon, and so should not stay in the caches. */
 
 DEVICE void store_once(Element *address, Element value) {
 #if ELEMENT_BYTES == 16
