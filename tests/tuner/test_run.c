@@ -2,6 +2,7 @@
 
 #include <glob.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static void assert_prints(CommandResult result, const char *expected) {
@@ -132,8 +133,37 @@ static void a_damaged_database_is_noted_and_passed_over(void **state) {
   ASSERT_CONTAINS(result.err, "going on without the database");
 }
 
+static void a_variable_takes_its_input_by_name_in_any_order(void **state) {
+  (void)state;
+  const char *x2 = test_text_file("two", "57\n");
+  const char *x10 = test_text_file("ten", "83\n");
+  char named[4096];
+  snprintf(named, sizeof named, "x2=%s", x2);
+  CommandResult result = assert_exit(RUN_GF8("map", "--expr=x2+x10^2", x10, x2), 0);
+  ASSERT_CONTAINS(result.err, "NAME=FILE");
+  char expected[8];
+  string_copy(expected, sizeof expected, result.out);
+  assert_string_not_equal(assert_exit(RUN_GF8("map", "--expr=x2+x10^2", x2, x10), 0).out, expected);
+  result = assert_exit(RUN_GF8("map", "--expr=x2+x10^2", named, x10), 0);
+  assert_string_equal(result.out, expected);
+  assert_null(strstr(result.err, "x10"));
+  assert_command_fails(RUN_GF8("map", "--expr=x2+x10^2", named, named), 2,
+                       "x2 is given two inputs");
+}
+
+/* The file is a hole, larger than any memory, so reading it first could not end this way. */
+static void a_file_of_the_wrong_length_is_refused_before_it_is_read(void **state) {
+  (void)state;
+  const char *huge = test_text_file("huge", "");
+  assert_int_equal(truncate(huge, (off_t)3 << 40), 0);
+  assert_command_fails(GFTUNE("run", "ntt", huge), 2, "times a power of two");
+  assert_command_fails(GFTUNE("run", "fold", huge, "-"), 2, "huge has 206158430208 elements");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_variable_takes_its_input_by_name_in_any_order),
+      cmocka_unit_test(a_file_of_the_wrong_length_is_refused_before_it_is_read),
       cmocka_unit_test(the_elementwise_operations_give_known_values),
       cmocka_unit_test(empty_input_is_valid),
       cmocka_unit_test(raw_bytes_come_from_a_pipe_and_may_replace_an_input),
