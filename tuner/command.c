@@ -9,11 +9,13 @@ extern const Command EMIT_COMMAND;
 extern const Command FIELDS_COMMAND;
 extern const Command DESCRIBE_COMMAND;
 extern const Command DB_COMMAND;
+extern const Command COMPLETE_COMMAND;
 extern const Command WORKER_COMMAND;
 
 static const Command *const COMMANDS[] = {
-    &DOCTOR_COMMAND, &TUNE_COMMAND,   &RUN_COMMAND,      &BENCH_COMMAND, &EXPLORE_COMMAND,
-    &EMIT_COMMAND,   &FIELDS_COMMAND, &DESCRIBE_COMMAND, &DB_COMMAND,    &WORKER_COMMAND,
+    &DOCTOR_COMMAND,  &TUNE_COMMAND,     &RUN_COMMAND,    &BENCH_COMMAND,
+    &EXPLORE_COMMAND, &EMIT_COMMAND,     &FIELDS_COMMAND, &DESCRIBE_COMMAND,
+    &DB_COMMAND,      &COMPLETE_COMMAND, &WORKER_COMMAND,
 };
 
 const Command *command_at(size_t index) {

@@ -52,7 +52,7 @@ static void list_operations(Text *text, const Command *command) {
 }
 
 /* Only `run` reads operands' files. It writes no JSON, and its inputs tell it some options. */
-static bool is_shown(const KnownFlag *flag, const Command *command, const Operation *operation) {
+bool help_shows(const KnownFlag *flag, const Command *command, const Operation *operation) {
   if (!is_run(command)) {
     return flag->source != FLAG_OF_RUN;
   }
@@ -79,7 +79,7 @@ static void list_flags(Text *text, const Command *command, const Operation *oper
   Table table = two_columns();
   for (size_t i = 0; i < flags.count; i++) {
     const KnownFlag *flag = &flags.items[i];
-    if (!is_shown(flag, command, operation)) {
+    if (!help_shows(flag, command, operation)) {
       continue;
     }
     table_cell(&table, "  %s--%s %s", strcmp(flag->name, "output") == 0 ? "-o, " : "", flag->name,
