@@ -44,6 +44,7 @@ bool shipped_model(const char *text, Model *model) {
   if (!take_equal(&text, "model")) {
     return false;
   }
+  *model = (Model){0};
   take_text(&text, model->name, sizeof model->name);
   model->capability = (int)take_number(&text);
   model->sm_count = (int)take_number(&text);
@@ -113,14 +114,26 @@ gft_status shipped_results(const char *text, const char *operation, const char *
   return GFT_OK;
 }
 
-/* With `any_name`, the capability alone must match. */
-static bool find_winner(const Subject *subject, bool any_name, const char *shape, Result *winner) {
+Kinship shipped_kinship(const Model *shipped, const Model *wanted) {
+  if (shipped->capability == wanted->capability && strcmp(shipped->name, wanted->name) == 0) {
+    return KIN_SAME;
+  }
+  if (model_is_narrow(shipped) != model_is_narrow(wanted)) {
+    return KIN_NONE;
+  }
+  if (model_is_imitated(shipped)) {
+    const int first_with_clmad = 80;
+    return wanted->capability >= first_with_clmad ? KIN_IMITATED : KIN_NONE;
+  }
+  return shipped->capability == wanted->capability ? KIN_SIBLING : KIN_NONE;
+}
+
+static bool find_winner(const Subject *subject, Kinship kin, const char *shape, Result *winner) {
   Model model;
   const char *text = NULL;
   for (size_t i = 0; (text = shipped_text_at(i, &model)) != NULL; i++) {
     *winner = (Result){0};
-    if (model.capability == subject->model.capability &&
-        (any_name || strcmp(model.name, subject->model.name) == 0) &&
+    if (shipped_kinship(&model, &subject->model) == kin &&
         read_result(find_case(text, subject->operation, subject->problem, shape, winner->shape),
                     winner)) {
       return true;
@@ -130,7 +143,9 @@ static bool find_winner(const Subject *subject, bool any_name, const char *shape
 }
 
 bool shipped_winner(const Subject *subject, const char *shape, Result *winner) {
-  return find_winner(subject, false, shape, winner) || find_winner(subject, true, shape, winner);
+  return find_winner(subject, KIN_SAME, shape, winner) ||
+         find_winner(subject, KIN_SIBLING, shape, winner) ||
+         find_winner(subject, KIN_IMITATED, shape, winner);
 }
 
 void shipped_write_model(Text *text, const Model *model) {
@@ -139,6 +154,9 @@ void shipped_write_model(Text *text, const Model *model) {
               "# Written by `gftune db export --format shipped`. Under each case, best first:\n"
               "# nanoseconds, spread in hundredths of a percent, registers, spilled bytes, "
               "variant.\n");
+  if (model_is_imitated(model)) {
+    text_printf(text, "# The times are estimates from `gftune tune --imitate`.\n");
+  }
 }
 
 void shipped_write_case(Text *text, const Subject *subject, const char *shape) {

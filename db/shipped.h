@@ -17,6 +17,16 @@ const char *shipped_text_at(size_t index, Model *model);
 /* Reads a text's model. Returns false if it does not start with one. */
 bool shipped_model(const char *text, Model *model);
 
+/* How well one model's winners suit another, best first. */
+typedef enum Kinship {
+  KIN_SAME,
+  KIN_SIBLING,  /* the same capability and kind of pipe */
+  KIN_IMITATED, /* both have a slow clmad */
+  KIN_NONE
+} Kinship;
+
+Kinship shipped_kinship(const Model *shipped, const Model *wanted);
+
 /* The results in `text` for a problem, at the shape nearest to `shape`. There may be none. */
 gft_status shipped_results(const char *text, const char *operation, const char *problem,
                            const char *shape, Results *results, gft_error *error);

@@ -1,9 +1,11 @@
---- What the cost model knows of each card. To add a card, add a row.
+--- What the generator knows of each card. To add a card, add a row.
 ---
 --- Only the H100 and the H200 have been measured. The other cards' SM counts, boost clocks and
---- bandwidths are nominal, as on the third-party pages named in their rows, and their clmad rates
---- are others' reports. The logic rate and an SM's limits are nominal for every card. Nothing here
---- has been checked against NVIDIA's data sheets.
+--- bandwidths are nominal, as on sellers' and reviewers' pages, and their clmad rates are others'
+--- reports or follow from their FP64 rates. The logic rate and an SM's limits are nominal for every
+--- card. For a card that is present, what its driver says takes the place of its row.
+
+local failure = require("gen.failure")
 
 --- Rates are lanes of an instruction that one SM finishes in a clock.
 ---@class Card
@@ -17,6 +19,7 @@
 ---@field bytes_per_second number copying, with reads and writes both counted
 ---@field sm_threads integer
 ---@field sm_shared_bytes integer
+---@field max_shared_bytes integer for one block
 ---@field source string where the rates come from
 
 local cards = {}
@@ -26,93 +29,63 @@ local KIB = 1024
 --- The share of its nominal bandwidth at which a card is assumed to copy, as an H200 does.
 local COPY_EFFICIENCY = 0.89
 
+--- clmad shares the 64-bit pipe with FP64, which is narrow on most cards: 2 lanes against 32.
+local LEAST_WIDE_RATE = 8
+
 local MEASURED = "measured, but for the logic rate, which is nominal"
 local REPORTED = "none measured: the clmad rate is as others report it, and the rest are nominal"
 
---- Every card since sm_80 has 64 logic lanes in an SM. The rate of integer multiplies with a 64-bit
---- result is fitted to `mulchain` on an H200 and assumed for the others.
---- clmad shares the 64-bit pipe with FP64, so its rate differs sixteenfold between cards.
----@param card table
+--- An SM's threads and KiB of shared memory, and the KiB that one block can have.
+local TURING = { 1024, 64, 64 }
+local SMALL_SM = { 1536, 100, 99 }
+local AMPERE = { 2048, 164, 163 }
+local LARGE_SM = { 2048, 228, 227 }
+
+-- stylua: ignore
+local ROWS = {
+  -- name           sm   SMs  GHz   clmad GB/s  SM        the GB/s of a copy, if measured
+  { "A100",         80,  108, 1.41, 25.6, 2039, AMPERE },
+  { "H100",         90,  132, 1.98, 32,   3350, LARGE_SM, 3020 },
+  { "H200",         90,  132, 1.98, 32,   4800, LARGE_SM, 4250 },
+  { "GH200",        90,  132, 1.98, 32,   4000, LARGE_SM },
+  { "B200",         100, 148, 1.98, 29,   7700, LARGE_SM }, -- 17 clmad with low halves alone
+  { "RTX 3090",     86,  82,  1.70, 2,    936,  SMALL_SM },
+  { "RTX 4090",     89,  128, 2.52, 2,    1008, SMALL_SM },
+  { "RTX 5090",     120, 170, 2.41, 2,    1792, SMALL_SM },
+  { "RTX PRO 6000", 120, 188, 2.62, 2,    1792, SMALL_SM },
+  { "L40S",         89,  142, 2.52, 2,    864,  SMALL_SM },
+  { "H20",          90,  78,  1.98, 2,    4000, LARGE_SM }, -- its clock is taken to be an H100's
+  { "B300",         103, 160, 1.98, 2,    7700, LARGE_SM }, -- and this one's a B200's
+  { "T4",           75,  40,  1.59, 2,    320,  TURING },   -- the pipe, but not the instruction
+}
+
+--- Every card has 64 logic lanes in an SM. The rate of integer multiplies with a 64-bit result is
+--- fitted to `mulchain` on an H200 and assumed for the others.
+---@param row any[]
 ---@return Card
-local function gpu(card)
-  card.logic, card.imad = 64, 24
-  return card
+local function from_row(row)
+  local name, capability, sm_count, gigahertz, clmad, nominal, sm, copied = table.unpack(row)
+  return {
+    name = name,
+    capability = capability,
+    sm_count = sm_count,
+    hertz = gigahertz * 1e9,
+    clmad = clmad,
+    logic = 64,
+    imad = 24,
+    bytes_per_second = (copied or nominal * COPY_EFFICIENCY) * 1e9,
+    sm_threads = sm[1],
+    sm_shared_bytes = sm[2] * KIB,
+    max_shared_bytes = sm[3] * KIB,
+    source = copied and MEASURED or REPORTED,
+  }
 end
 
 ---@type Card[]
-cards.known = {
-  -- The SXM card of 80 GB. techpowerup.com/gpu-specs/a100-sxm4-40-gb.c3506, and for the bandwidth
-  -- glennklockwood.com/garden/processors/A100
-  gpu({
-    name = "A100",
-    capability = 80,
-    sm_count = 108,
-    hertz = 1.41e9,
-    clmad = 25.6, -- 3.9 T/s
-    bytes_per_second = 2.039e12 * COPY_EFFICIENCY,
-    sm_threads = 2048,
-    sm_shared_bytes = 164 * KIB,
-    source = REPORTED,
-  }),
-  gpu({
-    name = "H100",
-    capability = 90,
-    sm_count = 132,
-    hertz = 1.98e9,
-    clmad = 32, -- 8.3 T/s
-    bytes_per_second = 3.02e12,
-    sm_threads = 2048,
-    sm_shared_bytes = 228 * KIB,
-    source = MEASURED,
-  }),
-  gpu({
-    name = "H200",
-    capability = 90,
-    sm_count = 132,
-    hertz = 1.98e9,
-    clmad = 32,
-    bytes_per_second = 4.25e12,
-    sm_threads = 2048,
-    sm_shared_bytes = 228 * KIB,
-    source = MEASURED,
-  }),
-  -- hmc-tech.com/gpus/nvidia-b200-vs-nvidia-b100
-  gpu({
-    name = "B200",
-    capability = 100,
-    sm_count = 148,
-    hertz = 1.98e9,
-    clmad = 29, -- with low and high halves mixed; 17 with low halves alone
-    bytes_per_second = 7.7e12 * COPY_EFFICIENCY,
-    sm_threads = 2048,
-    sm_shared_bytes = 228 * KIB,
-    source = REPORTED,
-  }),
-  -- hmc-tech.com/gpus/nvidia-geforce-rtx-4090-vs-nvidia-rtx-pro-5000-blackwell
-  gpu({
-    name = "RTX 4090",
-    capability = 89,
-    sm_count = 128,
-    hertz = 2.52e9,
-    clmad = 2.08, -- 0.67 T/s
-    bytes_per_second = 1.008e12 * COPY_EFFICIENCY,
-    sm_threads = 1536,
-    sm_shared_bytes = 100 * KIB,
-    source = REPORTED,
-  }),
-  -- pocketmags.com/linux-format-magazine/may-2025/articles/nvidia-geforce-rtx-5090
-  gpu({
-    name = "RTX 5090",
-    capability = 120,
-    sm_count = 170,
-    hertz = 2.41e9,
-    clmad = 2.44, -- 1.0 T/s
-    bytes_per_second = 1.792e12 * COPY_EFFICIENCY,
-    sm_threads = 1536,
-    sm_shared_bytes = 100 * KIB,
-    source = REPORTED,
-  }),
-}
+cards.known = {}
+for index, row in ipairs(ROWS) do
+  cards.known[index] = from_row(row)
+end
 
 --- `host` runs one thread at a time, however many SMs it pretends to have.
 ---@type Card
@@ -127,23 +100,9 @@ local HOST = {
   bytes_per_second = 10e9,
   sm_threads = 2048,
   sm_shared_bytes = 228 * KIB,
+  max_shared_bytes = 227 * KIB,
   source = "a guess at one core of a CPU",
 }
-
---- The known card most like one of this capability. Only the data centre's cards have
---- the wide 64-bit pipe.
----@param capability integer
----@return string
-local function relative_name(capability)
-  if capability == 80 then
-    return "A100"
-  elseif capability < 90 then
-    return "RTX 4090"
-  elseif capability < 100 then
-    return "H100"
-  end
-  return capability < 110 and "B200" or "RTX 5090"
-end
 
 --- The known card that a model's name contains as whole words, so that "RTX A1000" is no A100.
 ---@param model string
@@ -157,25 +116,102 @@ function cards.named(model)
   return nil
 end
 
---- The rates to assume for a target: its own card's, or a relative's scaled to its number of SMs.
+--- The first known card of the nearest capability, among those with the target's kind of pipe.
+---@param target Target
+---@return Card
+local function relative(target)
+  local nearest, least = HOST, math.huge
+  for _, card in ipairs(cards.known) do
+    local distance = math.abs(card.capability - target.capability)
+    local alike = target.narrow == nil or target.narrow == (card.clmad < LEAST_WIDE_RATE)
+    if alike and distance < least then
+      nearest, least = card, distance
+    end
+  end
+  return nearest
+end
+
+---@param number number?
+---@return number? number nil for 0, which is how a target says that it does not know
+local function known(number)
+  return number ~= 0 and number or nil
+end
+
+--- The target's own row or a relative's, overruled by what the target says of itself.
+---@param target Target
+---@return Card
+local function describe(target)
+  local own = cards.named(target.name)
+  local like = own or relative(target)
+  local card = setmetatable({
+    sm_count = known(target.sm_count),
+    hertz = known((target.sm_mhz or 0) * 1e6),
+    clmad = known(target.clmad_rate),
+    sm_threads = known(target.sm_threads),
+    sm_shared_bytes = known(target.sm_shared_bytes),
+    max_shared_bytes = target.max_shared_bytes,
+  }, { __index = like })
+  if not own or card.sm_count ~= own.sm_count then
+    card.name = target.name
+    card.bytes_per_second = like.bytes_per_second * card.sm_count / like.sm_count
+    card.source = ("scaled from the %s by the number of SMs"):format(like.name)
+  end
+  return card
+end
+
+---@type table<Target, Card>
+local described = setmetatable({}, { __mode = "k" })
+
+--- The rates and limits to assume for a target.
 ---@param target Target
 ---@return Card
 function cards.of(target)
-  if target.capability == 0 then
+  if target.capability == 0 and not cards.is_imitated(target) then
     return HOST
   end
-  local own = cards.named(target.name)
-  local like = own or assert(cards.named(relative_name(target.capability)))
-  local sm_count = target.sm_count > 0 and target.sm_count or like.sm_count
-  if own and sm_count == own.sm_count then
-    return own
+  described[target] = described[target] or describe(target)
+  return described[target]
+end
+
+--- Whether clmad is scarce on a target, so that what won on Hopper is no guide.
+---@param target Target
+---@return boolean
+function cards.is_narrow(target)
+  local card = cards.of(target)
+  return card ~= HOST and card.clmad < LEAST_WIDE_RATE
+end
+
+--- As model_is_imitated in base/model.h.
+---@param target Target
+---@return boolean
+function cards.is_imitated(target)
+  return target.name:find("^imitated ") ~= nil
+end
+
+---@param name string
+---@return string
+local function squeezed(name)
+  return (name:lower():gsub("[%s_-]", ""))
+end
+
+--- The card that a user means by its name, by part of it, or by a driver's whole name for it.
+---@param typed string
+---@return Card
+function cards.find(typed)
+  local names, matches = {}, {}
+  for index, card in ipairs(cards.known) do
+    if squeezed(card.name) == squeezed(typed) or cards.named(typed:upper()) == card then
+      return card
+    end
+    names[index] = card.name
+    matches[#matches + 1] = squeezed(card.name):find(squeezed(typed), 1, true) and card.name or nil
   end
-  return setmetatable({
-    name = target.name,
-    sm_count = sm_count,
-    bytes_per_second = like.bytes_per_second * sm_count / like.sm_count,
-    source = ("scaled from the %s by the number of SMs"):format(like.name),
-  }, { __index = like })
+  if #matches == 0 then
+    failure.argument("no card matches '%s': choose from %s", typed, table.concat(names, ", "))
+  elseif #matches > 1 then
+    failure.argument("several cards match '%s': choose from %s", typed, table.concat(matches, ", "))
+  end
+  return (assert(cards.named(matches[1])))
 end
 
 return cards

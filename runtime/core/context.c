@@ -10,11 +10,19 @@ const char *gft_version(void) {
   return GFT_VERSION;
 }
 
+static gft_status compile(const gft_context *context, const Source *source, Image *image,
+                          gft_error *error) {
+  return compiler_compile(context->compiler, source, image, error);
+}
+
 static gft_status open_parts(gft_context *context, const gft_context_options *options,
                              gft_error *error) {
   const char *device = options->device != NULL ? options->device : "cuda:0";
   TRY(device_open(&context->device, device, options->cuda_context, error));
-  compiler_architecture(device_info(context->device)->model.capability, context->architecture);
+  const DeviceInfo *info = device_info(context->device);
+  context->target = (Target){.model = info->model, .max_shared_bytes = info->max_shared_bytes};
+  compiler_architecture(info->model.capability, context->architecture);
+  context->compile = compile;
   if (options->nvrtc != NULL) {
     context->nvrtc = strdup(options->nvrtc);
     if (context->nvrtc == NULL) {
@@ -72,11 +80,6 @@ const char *gft_context_device_name(const gft_context *context) {
   return context != NULL ? device_info(context->device)->model.name : "";
 }
 
-Target context_target(const gft_context *context) {
-  const DeviceInfo *info = device_info(context->device);
-  return (Target){.model = info->model, .max_shared_bytes = info->max_shared_bytes};
-}
-
 gft_status context_compiler(gft_context *context, Target *target, gft_error *error) {
   const DeviceInfo *info = device_info(context->device);
   CompilerOptions options = {info->model.capability, info->driver_version, context->nvrtc};
@@ -90,7 +93,7 @@ gft_status context_compiler(gft_context *context, Target *target, gft_error *err
 }
 
 gft_status context_generator(gft_context *context, Target *target, gft_error *error) {
-  *target = context_target(context);
+  *target = context->target;
   return context->generator != NULL ? GFT_OK : generator_open(&context->generator, error);
 }
 

@@ -11,8 +11,15 @@
 
 struct gft_context {
   Device *device;
-  char architecture[ARCHITECTURE_CAPACITY];
   char *nvrtc;
+
+  /* What its plans are made for, where their code is stored and how that is compiled. They are the
+   * device's own, unless the tuner is imitating another. The target is as if clmad were usable,
+   * which only the compiler can say. */
+  Target target;
+  char architecture[ARCHITECTURE_CAPACITY];
+  gft_status (*compile)(const gft_context *context, const Source *source, Image *image,
+                        gft_error *error);
 
   pthread_mutex_t lock; /* it guards what follows, and is never held while code is made */
   Store *store;
@@ -25,15 +32,12 @@ struct gft_context {
   Compiler *compiler;            /* opened on first use, so a tuned plan never loads it */
 };
 
-/* Describes the device to a generator as if clmad were usable, which only the compiler can say. */
-Target context_target(const gft_context *context);
-
-/* Opens the context's compiler if need be, and completes such a target. Any thread may call it. */
+/* Opens the context's compiler if need be, and completes its target. Any thread may call it. */
 gft_status context_compiler(gft_context *context, Target *target, gft_error *error);
 
 /* The next two are for a context that no other thread is using. */
 
-/* Opens the context's generator if need be, and gives context_target. */
+/* Opens the context's generator if need be, and gives its target. */
 gft_status context_generator(gft_context *context, Target *target, gft_error *error);
 
 /* Opens the context's compiler and generator if need be, and describes the device to them. */

@@ -81,7 +81,7 @@ static gft_status compile(Planner *planner, gft_error *error) {
   const Compiler *compiler = planner->context->compiler;
   Build *build = &planner->build;
   text_free(&build->image.code);
-  TRY(compiler_compile(compiler, &planner->source, &build->image, error));
+  TRY(planner->context->compile(planner->context, &planner->source, &build->image, error));
   TRY(load_build(planner, error));
   TRY(verify_awkward_shapes(planner->plan, 1, error));
   build->source = planner->source.hash;
@@ -137,8 +137,7 @@ static gft_status make(Planner *planner, gft_error *error) {
   gft_context *context = planner->context;
   const char *pins = planner->request->options.variant;
   pthread_mutex_lock(&context->lock);
-  planner->choice =
-      choice_make(context->store, planner->request, pins, &device_info(context->device)->model);
+  planner->choice = choice_make(context->store, planner->request, pins, &context->target.model);
   pthread_mutex_unlock(&context->lock);
   try_stored(planner, pins != NULL ? pins : planner->choice.variant);
   if (planner->plan != NULL) {
@@ -149,7 +148,7 @@ static gft_status make(Planner *planner, gft_error *error) {
     TRY(generator_open(&planner->generator, error));
   }
   /* Stored code may use clmad even where today's compiler could not. */
-  Target target = context_target(context);
+  Target target = context->target;
   TRY(try_generated(planner, &target, error));
   if (planner->plan != NULL) {
     return GFT_OK;

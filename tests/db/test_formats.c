@@ -72,7 +72,8 @@ static void shipped_text_comes_back_at_the_nearest_shape(void **state) {
 static void a_card_gets_its_own_measurements_or_those_of_its_capability(void **state) {
   (void)state;
   Result winner;
-  Subject subject = {{"Test Card", 11, 132}, "mul", "field=gf128"};
+  Subject subject = {
+      {.name = "Test Card", .capability = 11, .sm_count = 132}, "mul", "field=gf128"};
   assert_false(shipped_winner(&subject, "size=1024", &winner));
   const char *text = NULL;
   for (size_t i = 0; (text = shipped_text_at(i, &subject.model)) != NULL; i++) {

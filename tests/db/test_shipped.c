@@ -3,9 +3,7 @@
 #include "gen/generator.h"
 #include "runtime/core/operation.h"
 #include "tests/support/support.h"
-
-/* What a block may have on the data centre's cards; the others have less. */
-static const uint32_t MAX_SHARED_BYTES = 227 << 10;
+#include "tuner/card.h"
 
 /* Returns whether a winner ships for the case. */
 static bool check_winner(Generator *generator, const Model *model, const Operation *operation,
@@ -16,7 +14,9 @@ static bool check_winner(Generator *generator, const Model *model, const Operati
   Result winner;
   bool ships = shipped_winner(&subject, text_string(&request->shape), &winner);
   if (ships) {
-    Job job = request_job(request, &(Target){*model, MAX_SHARED_BYTES, NULL});
+    Card card;
+    ASSERT_OK(card_find(&card, generator, model->name, &test_error));
+    Job job = request_job(request, &card.target);
     Candidate offered;
     ASSERT_OK(generator_complete(generator, &job, NULL, winner.variant, &offered, &test_error));
     assert_string_equal(offered.variant, winner.variant);
@@ -46,7 +46,37 @@ static void every_shipped_winner_is_still_offered(void **state) {
   generator_close(generator);
 }
 
+static void winners_go_only_to_cards_with_the_same_kind_of_pipe(void **state) {
+  (void)state;
+  const Model h200 = {.name = "NVIDIA H200", .capability = 90};
+  const Model imitated = {.name = "imitated RTX 5090", .capability = 120};
+  static const struct {
+    Model model;
+    Kinship of_h200;
+    Kinship of_imitated;
+  } CARDS[] = {
+      {{.name = "NVIDIA H200", .capability = 90, .fp64_ratio = 2}, KIN_SAME, KIN_NONE},
+      {{.name = "NVIDIA GH200 480GB", .capability = 90}, KIN_SIBLING, KIN_NONE},
+      {{.name = "NVIDIA H20-3e", .capability = 90, .fp64_ratio = 2}, KIN_NONE, KIN_IMITATED},
+      {{.name = "A cut-down card", .capability = 90, .fp64_ratio = 64}, KIN_NONE, KIN_IMITATED},
+      {{.name = "NVIDIA B200", .capability = 100}, KIN_NONE, KIN_NONE},
+      {{.name = "NVIDIA B300", .capability = 103}, KIN_NONE, KIN_IMITATED},
+      {{.name = "NVIDIA GeForce RTX 3090", .capability = 86}, KIN_NONE, KIN_IMITATED},
+      {{.name = "NVIDIA L40S", .capability = 89, .fp64_ratio = 64}, KIN_NONE, KIN_IMITATED},
+      {{.name = "NVIDIA GeForce RTX 5090", .capability = 120}, KIN_NONE, KIN_IMITATED},
+      {{.name = "Tesla T4", .capability = 75, .fp64_ratio = 32}, KIN_NONE, KIN_NONE},
+      {{.name = "host: a CPU"}, KIN_NONE, KIN_NONE},
+  };
+  for (size_t i = 0; i < COUNT_OF(CARDS); i++) {
+    assert_int_equal(shipped_kinship(&h200, &CARDS[i].model), CARDS[i].of_h200);
+    assert_int_equal(shipped_kinship(&imitated, &CARDS[i].model), CARDS[i].of_imitated);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_shipped_winner_is_still_offered)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_shipped_winner_is_still_offered),
+      cmocka_unit_test(winners_go_only_to_cards_with_the_same_kind_of_pipe),
+  };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,7 +33,7 @@ static void merging_twice_changes_nothing(void **state) {
 
   const char *path = test_path("fleet.db");
   Store *fleet = test_store(path, STORE_WRITE);
-  Subject other = {{"Other Card", 80, 108}, "mul", "field=gf128"};
+  Subject other = {{.name = "Other Card", .capability = 80, .sm_count = 108}, "mul", "field=gf128"};
   Result result = test_result("v=other", 0.5);
   ASSERT_OK(store_save_results(fleet, &other, &result, 1, &test_error));
   assert_tally(merge(fleet, source), 2, 1, 1);

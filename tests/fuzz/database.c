@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Subject SUBJECT = {{"NVIDIA H200", 90, 132}, "mul", "field=gf128"};
+static const Subject SUBJECT = {
+    {.name = "NVIDIA H200", .capability = 90, .sm_count = 132}, "mul", "field=gf128"};
 static const BuildKey KEY = {"mul", "field=gf128", "items=1", "sm_90"};
 static const char SHAPE[] = "size=1024";
 

@@ -29,7 +29,8 @@ static const FuzzTarget *const TARGETS[] = {
     &REPORT_TARGET, &FLOCK_PROOF_TARGET,
 };
 
-const Target FUZZ_CARD = {{"NVIDIA H200", 90, 132}, 227 * 1024, NULL};
+const Target FUZZ_CARD = {
+    {.name = "NVIDIA H200", .capability = 90, .sm_count = 132}, 227 * 1024, NULL};
 
 gft_error fuzz_error;
 

@@ -73,7 +73,7 @@ describe("the table of cards", function()
   end
 
   it("knows a card by whole words of the driver's name", function()
-    assert.equal(cards.named("A100"), rates("NVIDIA A100-SXM4-80GB", 80, 108))
+    assert.equal("A100", rates("NVIDIA A100-SXM4-80GB", 80, 108).name)
     assert.is_nil(cards.named("NVIDIA RTX A1000"))
   end)
 
@@ -81,7 +81,40 @@ describe("the table of cards", function()
     local card = rates("NVIDIA L4", 89, 58)
     assert.equal(cards.named("RTX 4090").clmad, card.clmad)
     assert.equal(58, card.sm_count)
-    assert.equal(cards.named("H100").clmad, rates("NVIDIA GH200", 90, 132).clmad)
-    assert.equal(cards.named("B200").clmad, rates("NVIDIA B300", 103, 148).clmad)
+    assert.equal(32, rates("NVIDIA H800", 90, 132).clmad)
+    assert.equal(29, rates("NVIDIA GB200", 100, 148).clmad)
+    assert.equal(2, rates("NVIDIA GB300", 103, 148).clmad)
+    assert.equal(1024, rates("NVIDIA GeForce RTX 2080", 75, 46).sm_threads)
+  end)
+
+  it("knows which cards are narrow", function()
+    local narrow = {}
+    for _, card in ipairs(cards.known) do
+      local target = { name = "NVIDIA " .. card.name, capability = card.capability, sm_count = 0 }
+      narrow[#narrow + 1] = cards.is_narrow(target) and card.name or nil
+    end
+    assert.same(
+      { "RTX 3090", "RTX 4090", "RTX 5090", "RTX PRO 6000", "L40S", "H20", "B300", "T4" },
+      narrow
+    )
+    assert.is_false(cards.is_narrow({ name = "host: a CPU", capability = 0, sm_count = 3 }))
+  end)
+
+  it("believes a card that is present", function()
+    local target = { name = "New", capability = 90, sm_count = 8, narrow = true, sm_mhz = 1500 }
+    target.sm_threads, target.sm_shared_bytes = 1024, 65536
+    local card = cards.of(target)
+    assert.same(
+      { 2, 1.5e9, 1024, 65536 },
+      { card.clmad, card.hertz, card.sm_threads, card.sm_shared_bytes }
+    )
+    local slow = { name = "H100", capability = 90, sm_count = 8, clmad_rate = 3 }
+    assert.is_true(cards.is_narrow(slow))
+  end)
+
+  it("finds a card by its whole name before part of another's", function()
+    for typed, name in pairs({ h20 = "H20", H200 = "H200", ["5090"] = "RTX 5090", l40 = "L40S" }) do
+      assert.equal(name, cards.find(typed).name)
+    end
   end)
 end)

@@ -53,7 +53,8 @@ static void problems_and_shapes_are_written_as_they_were(void **state) {
 }
 
 static void check_variant(const Request *request, char *variant, void *generator) {
-  Target target = {{"NVIDIA H200", 90, 132}, .max_shared_bytes = 232448};
+  Target target = {{.name = "NVIDIA H200", .capability = 90, .sm_count = 132},
+                   .max_shared_bytes = 232448};
   Job job = request_job(request, &target);
   Candidate candidate;
   ASSERT_OK(generator_complete(generator, &job, variant, NULL, &candidate, &test_error));

@@ -2,7 +2,8 @@
 
 #include <sqlite3.h>
 
-const Subject TEST_SUBJECT = {{"Test Card", 90, 132}, "mul", "field=gf128"};
+const Subject TEST_SUBJECT = {
+    {.name = "Test Card", .capability = 90, .sm_count = 132}, "mul", "field=gf128"};
 const BuildKey TEST_BUILD_KEY = {"mul", "field=gf128", "v=a", "sm_90"};
 
 Store *test_store(const char *path, StoreAccess access) {

@@ -51,7 +51,9 @@ static void assert_every_template_compiles(Model model, uint32_t shared_kib) {
 static void sm_75_which_lacks_clmad(void **state) {
   (void)state;
   Compiler *compiler = test_nvrtc(75);
-  Target target = {{"Tesla T4", 75, 40}, 64 << 10, compiler_clmad_obstacle(compiler)};
+  Target target = {{.name = "Tesla T4", .capability = 75, .sm_count = 40},
+                   64 << 10,
+                   compiler_clmad_obstacle(compiler)};
   const Operation *dot = NULL;
   ASSERT_OK(operation_find(&dot, "dot", &test_error));
   assert_compiles(compiler, &target, dot);
@@ -60,17 +62,20 @@ static void sm_75_which_lacks_clmad(void **state) {
 
 static void sm_80(void **state) {
   (void)state;
-  assert_every_template_compiles((Model){"NVIDIA A100-SXM4-80GB", 80, 108}, 163);
+  assert_every_template_compiles(
+      (Model){.name = "NVIDIA A100-SXM4-80GB", .capability = 80, .sm_count = 108}, 163);
 }
 
 static void sm_90(void **state) {
   (void)state;
-  assert_every_template_compiles((Model){"NVIDIA H200", 90, 132}, 227);
+  assert_every_template_compiles((Model){.name = "NVIDIA H200", .capability = 90, .sm_count = 132},
+                                 227);
 }
 
 static void sm_120(void **state) {
   (void)state;
-  assert_every_template_compiles((Model){"NVIDIA GeForce RTX 5090", 120, 170}, 99);
+  assert_every_template_compiles(
+      (Model){.name = "NVIDIA GeForce RTX 5090", .capability = 120, .sm_count = 170}, 99);
 }
 
 int main(void) {

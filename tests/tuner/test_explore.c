@@ -62,7 +62,8 @@ static const char *file_of(const char *name, Result *results, size_t count) {
   Request *request = NULL;
   ASSERT_OK(operation_find(&operation, "mulchain", &test_error));
   ASSERT_OK(request_create(&request, operation, &operation->cases[0].options, &test_error));
-  Subject subject = request_subject(request, &(Model){"<script>\"A100\"</script>", 80, 108});
+  Subject subject = request_subject(
+      request, &(Model){.name = "<script>\"A100\"</script>", .capability = 80, .sm_count = 108});
   for (size_t i = 0; i < count; i++) {
     string_copy(results[i].shape, sizeof results[i].shape, text_string(&request->shape));
     string_copy(results[i].recipe.hex, sizeof results[i].recipe.hex, request_recipe(request));
@@ -176,8 +177,8 @@ static void a_device_measures_what_is_missing_once(void **state) {
 
 static void bad_usage_is_explained(void **state) {
   (void)state;
-  assert_command_fails(PREDICT("--gpu", "V100"), 2, "choose from A100, H100, H200, B200, RTX 4090");
-  assert_command_fails(PREDICT("--gpu", "RTX"), 2, "match 'RTX': choose from RTX 4090, RTX 5090");
+  assert_command_fails(PREDICT("--gpu", "V100"), 2, "choose from A100, H100, H200, GH200, B200");
+  assert_command_fails(PREDICT("--gpu", "RTX"), 2, "match 'RTX': choose from RTX 3090, RTX 4090");
   assert_command_fails(PREDICT("mul", "dot"), 2, "one operation");
   assert_command_fails(PREDICT("--gpu", "A100", "--device", "host"), 2, "keep one");
   assert_command_fails(PREDICT("--gpu", "A100", "--field", "x^4+1"), 2, "x+1");

@@ -59,6 +59,8 @@ static gft_status race(Benchmark *benchmark, Bench *bench, Track *track, gft_err
     Result *result = &benchmark->results[i];
     string_copy(result->variant, sizeof result->variant, lineup->items[i].plan->variant);
     series_summarise(&track->series[i], result);
+    TRY(imitation_estimate(&bench->planners.imitation, bench->planners.contexts[0]->generator,
+                           benchmark->request, result, error));
   }
   if (bench->sustain_seconds > 0) {
     TRY(sustain(benchmark, track, timer, bench->sustain_seconds, error));
@@ -80,7 +82,8 @@ gft_status benchmark_run(Benchmark *benchmark, Bench *bench, const Request *requ
   free(track);
   TRY(status);
   TRY(measure_planning(benchmark, error));
-  if (!device_info(bench->meter.timer.device)->is_host && !benchmark->workload.waits) {
+  if (!device_info(bench->meter.timer.device)->is_host && !benchmark->workload.waits &&
+      !imitation_is_on(&bench->planners.imitation)) {
     TRY(measure_launching(benchmark, &bench->meter, error));
   }
   if (bench->from_host && pipeline_serves(request)) {

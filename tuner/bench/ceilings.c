@@ -16,6 +16,14 @@ enum {
 
 static const uint64_t MIB = 1 << 20;
 
+static const Ceilings UNKNOWN = {{
+    [LIMIT_COPY] = {.name = "copy", .unit = "bytes"},
+    [LIMIT_READ] = {.name = "read", .unit = "bytes"},
+    [LIMIT_CLMAD] = {.name = "clmad", .unit = "clmad"},
+    [LIMIT_UPLOAD] = {.name = "upload", .unit = "bytes"},
+    [LIMIT_DOWNLOAD] = {.name = "download", .unit = "bytes"},
+}};
+
 typedef struct Probe {
   Meter *meter;
   Device *device;
@@ -184,13 +192,7 @@ static gft_status measure_all(Probe *probe, const Image *image, Ceilings *ceilin
 
 gft_status ceilings_measure(Ceilings *ceilings, gft_context *context, Meter *meter,
                             gft_error *error) {
-  *ceilings = (Ceilings){{
-      [LIMIT_COPY] = {.name = "copy", .unit = "bytes"},
-      [LIMIT_READ] = {.name = "read", .unit = "bytes"},
-      [LIMIT_CLMAD] = {.name = "clmad", .unit = "clmad"},
-      [LIMIT_UPLOAD] = {.name = "upload", .unit = "bytes"},
-      [LIMIT_DOWNLOAD] = {.name = "download", .unit = "bytes"},
-  }};
+  *ceilings = UNKNOWN;
   Target target;
   TRY(context_toolchain(context, &target, error));
   Probe probe = {.meter = meter, .device = context->device};
@@ -205,6 +207,15 @@ gft_status ceilings_measure(Ceilings *ceilings, gft_context *context, Meter *met
   device_unload(probe.device, probe.module);
   text_free(&image.code);
   return status;
+}
+
+void ceilings_assume(Ceilings *ceilings, const Card *card) {
+  *ceilings = UNKNOWN;
+  for (LimitKind kind = LIMIT_COPY; kind <= LIMIT_CLMAD; kind++) {
+    Limit *limit = &ceilings->limits[kind];
+    limit->rate = kind == LIMIT_CLMAD ? card->clmad_per_second : card->bytes_per_second;
+    string_copy(limit->method, sizeof limit->method, "assumed");
+  }
 }
 
 const Limit *ceilings_bound(const Ceilings *ceilings, const Workload *workload) {

@@ -3,6 +3,7 @@
 #define TUNER_BENCH_CEILINGS_H
 
 #include "runtime/core/operation.h"
+#include "tuner/card.h"
 #include "tuner/measure/meter.h"
 
 typedef enum LimitKind {
@@ -27,6 +28,9 @@ typedef struct Ceilings {
 
 gft_status ceilings_measure(Ceilings *ceilings, gft_context *context, Meter *meter,
                             gft_error *error);
+
+/* The same for a card that is not here, whose link is left out. */
+void ceilings_assume(Ceilings *ceilings, const Card *card);
 
 /* The limit that bounds a workload, or NULL if arithmetic does. */
 const Limit *ceilings_bound(const Ceilings *ceilings, const Workload *workload);

@@ -1,6 +1,7 @@
 #include "tuner/bench/lineup.h"
 
 #include "base/numbers.h"
+#include "runtime/core/choice.h"
 #include "tuner/processors.h"
 #include "tuner/standings.h"
 
@@ -72,8 +73,28 @@ static gft_status add_combinations(Lineup *lineup, const char *pins, gft_error *
   return status;
 }
 
-static gft_status add_baselines(Lineup *lineup, const Operation *operation, gft_error *error) {
+/* What the imitating device would run for itself, as far as that fits the imitated card. */
+static gft_status add_actual_choice(Lineup *lineup, const Planners *planners,
+                                    const Request *request, gft_error *error) {
+  const gft_context *context = planners->contexts[0];
+  const Target *actual = &planners->imitation.actual;
+  Choice choice = choice_make(context->store, request, NULL, &actual->model);
+  Job here = request_job(request, actual);
+  Job there = request_job(request, &context->target);
+  Candidate own;
+  Candidate fitted;
+  TRY(generator_complete(context->generator, &here, NULL, choice.variant, &own, error));
+  TRY(generator_complete(context->generator, &there, NULL, own.variant, &fitted, error));
+  return add_contender(lineup, "Hopper's choice", fitted.variant, error);
+}
+
+static gft_status add_baselines(Lineup *lineup, const Planners *planners, const Request *request,
+                                gft_error *error) {
+  const Operation *operation = request->operation;
   TRY(add_contender(lineup, "gftune", "", error));
+  if (imitation_is_on(&planners->imitation)) {
+    TRY(add_actual_choice(lineup, planners, request, error));
+  }
   for (size_t i = 0; i < operation->baseline_count; i++) {
     TRY(add_contender(lineup, operation->baselines[i].label, operation->baselines[i].pins, error));
   }
@@ -82,7 +103,7 @@ static gft_status add_baselines(Lineup *lineup, const Operation *operation, gft_
 
 /* Pins stand for the fastest measured variant that keeps them. */
 static void resolve_pins(Lineup *lineup, gft_context *context, const Request *request) {
-  Subject subject = request_subject(request, &device_info(context->device)->model);
+  Subject subject = request_subject(request, &context->target.model);
   Results results = {0};
   store_results(context->store, &subject, text_string(&request->shape), &results, NULL);
   for (size_t i = 0; i < lineup->count; i++) {
@@ -129,8 +150,11 @@ static bool open_planner(Planners *planners, size_t index) {
   gft_context_options options = GFT_CONTEXT_OPTIONS;
   options.device = device_info(planners->contexts[0]->device)->name;
   options.database = store_path(planners->contexts[0]->store);
-  return planners->contexts[index] != NULL ||
-         gft_context_open(&planners->contexts[index], &options, NULL) == GFT_OK;
+  gft_context **context = &planners->contexts[index];
+  if (*context == NULL && gft_context_open(context, &options, NULL) == GFT_OK) {
+    imitation_disguise(&planners->imitation, *context);
+  }
+  return *context != NULL;
 }
 
 /* Whatever helpers cannot be had, this thread does their work. */
@@ -176,7 +200,7 @@ gft_status lineup_make(Lineup *lineup, Planners *planners, const Request *reques
   if (pins != NULL) {
     TRY(add_combinations(lineup, pins, error));
   } else {
-    TRY(add_baselines(lineup, request->operation, error));
+    TRY(add_baselines(lineup, planners, request, error));
   }
   resolve_pins(lineup, planners->contexts[0], request);
   plan_in_parallel(lineup, planners, request);

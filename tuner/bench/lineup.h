@@ -2,7 +2,7 @@
 #ifndef TUNER_BENCH_LINEUP_H
 #define TUNER_BENCH_LINEUP_H
 
-#include "runtime/core/plan.h"
+#include "tuner/imitation.h"
 
 enum {
   MAX_CONTENDERS = 32,
@@ -26,14 +26,15 @@ typedef struct Lineup {
  * share the device's primary CUDA context. Start from {.contexts = {first}}. */
 typedef struct Planners {
   gft_context *contexts[MAX_PLANNERS];
+  Imitation imitation; /* which they all take part in, if it is on */
 } Planners;
 
 /* Closes all but the first context. */
 void planners_close(Planners *planners);
 
-/* Without pins: the plan that users get, then the baselines. With pins: one contender for each
- * combination of their alternatives. Those that do not exist for this problem or device are left
- * out, unless all are. Free a lineup even if this fails. */
+/* Without pins: the plan that users get, in an imitation Hopper's variant, then the baselines. With
+ * pins: one contender for each combination of their alternatives. Those that do not exist for this
+ * problem or device are left out, unless all are. Free a lineup even if this fails. */
 gft_status lineup_make(Lineup *lineup, Planners *planners, const Request *request, const char *pins,
                        gft_error *error);
 void lineup_free(Lineup *lineup);

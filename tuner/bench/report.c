@@ -15,12 +15,14 @@ static void write_table(Table *table, Text *text) {
 
 void bench_write(const Bench *bench, Text *text) {
   const DeviceInfo *device = device_info(bench->meter.timer.device);
+  const Model *model = &bench->planners.contexts[0]->target.model;
   if (device->is_host) {
-    wrap_line(text, 2, "%s", device->model.name);
+    wrap_line(text, 2, "%s", model->name);
     text_printf(text, "  a CPU runs the kernels' text: these are not a GPU's figures\n");
   } else {
-    text_printf(text, "%s, %d SMs\n", device->model.name, device->model.sm_count);
+    text_printf(text, "%s, %d SMs\n", model->name, model->sm_count);
   }
+  imitation_write(&bench->planners.imitation, text);
   Table table = {0};
   table_column(&table, "", ALIGN_LEFT);
   table_column(&table, "", ALIGN_RIGHT);
@@ -36,9 +38,10 @@ void bench_write(const Bench *bench, Text *text) {
   write_table(&table, text);
 }
 
-static void add_columns(Table *table, const Limit *bound) {
+static void add_columns(Table *table, const Bench *bench, const Limit *bound) {
   table_column(table, "", ALIGN_LEFT);
-  table_column(table, "time", ALIGN_RIGHT);
+  table_column(table, imitation_is_on(&bench->planners.imitation) ? "estimate" : "time",
+               ALIGN_RIGHT);
   table_column(table, "spread", ALIGN_RIGHT);
   table_column(table, "rate", ALIGN_RIGHT);
   table_column(table, "relative", ALIGN_RIGHT);
@@ -48,10 +51,11 @@ static void add_columns(Table *table, const Limit *bound) {
   }
 }
 
-static void write_contenders(const Benchmark *benchmark, const Limit *bound, Text *text) {
+static void write_contenders(const Benchmark *benchmark, const Bench *bench, const Limit *bound,
+                             Text *text) {
   const Workload *workload = &benchmark->workload;
   Table table = {0};
-  add_columns(&table, bound);
+  add_columns(&table, bench, bound);
   for (size_t i = 0; i < benchmark->lineup.count; i++) {
     const Contender *contender = &benchmark->lineup.items[i];
     const Result *result = &benchmark->results[i];
@@ -155,7 +159,7 @@ void benchmark_write(const Benchmark *benchmark, const Bench *bench, Text *text)
                 figure_seconds(workload->ceiling_bytes / bound->rate).text,
                 figure_bytes(workload->ceiling_bytes).text, bound->name);
   }
-  write_contenders(benchmark, bound, text);
+  write_contenders(benchmark, bench, bound, text);
   write_variants(benchmark, text);
   write_overheads(benchmark, bench, text);
   if (bench->sustain_seconds > 0) {

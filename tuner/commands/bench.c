@@ -88,7 +88,13 @@ static gft_status open_bench(Bench *bench, Cases *cases, const Invocation *invoc
   if (isinf(bench->sustain_seconds)) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "--sustain needs a finite number of seconds");
   }
-  TRY(invocation_open(invocation, &bench->planners.contexts[0], error));
+  if (invocation_flag(invocation, "imitate") != NULL &&
+      (bench->from_host || bench->sustain_seconds > 0)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "a card's link and heat cannot be imitated: leave out --from-host and --sustain");
+  }
+  const Imitation *imitation = &bench->planners.imitation;
+  TRY(imitation_open(&bench->planners.imitation, invocation, &bench->planners.contexts[0], error));
   gft_context *context = bench->planners.contexts[0];
   TRY(cases_select(cases, invocation, device_info(context->device), error));
   TRY(cases_check_pins(cases, context, error));
@@ -97,6 +103,10 @@ static gft_status open_bench(Bench *bench, Cases *cases, const Invocation *invoc
   note_missing_clmad(context);
   if (contention_detect(context->device)) {
     contention_warn(device_info(context->device));
+  }
+  if (imitation_is_on(imitation)) {
+    ceilings_assume(&bench->ceilings, &imitation->card);
+    return GFT_OK;
   }
   return ceilings_measure(&bench->ceilings, context, &bench->meter, error);
 }
@@ -120,6 +130,7 @@ static gft_status run_bench(const Invocation *invocation, gft_error *error) {
 static const Flag FLAGS[] = {
     {"sustain", "SECONDS", "then keep the device under load, and show how the rates hold up"},
     {"from-host", NULL, "also time the pipelined path from pinned host memory"},
+    IMITATE_FLAG,
 };
 
 const Command BENCH_COMMAND = {

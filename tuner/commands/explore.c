@@ -16,14 +16,19 @@ static const char USUAL_CARD[] = "H200";
 
 static const double USUAL_BUDGET_SECONDS = 30;
 
+static bool wants_device(const Invocation *invocation) {
+  return invocation->device != NULL || invocation_flag(invocation, "imitate") != NULL;
+}
+
 static gft_status check_usage(const Invocation *invocation, gft_error *error) {
   bool csv = invocation_flag(invocation, "csv") != NULL;
   const char *field = invocation->options.field;
   if (invocation->operand_count > 1 || (field != NULL && strcmp(field, "all") == 0)) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "explore takes one operation and one field at a time");
   }
-  if (invocation->device != NULL && invocation_flag(invocation, "gpu") != NULL) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "--device measures and --gpu predicts; keep one");
+  if (wants_device(invocation) && invocation_flag(invocation, "gpu") != NULL) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--%s runs kernels and --gpu predicts; keep one",
+                invocation->device != NULL ? "device" : "imitate");
   }
   if (csv && invocation->json) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "--csv contradicts --json; keep one");
@@ -63,17 +68,19 @@ static gft_status gather(Exploration *exploration, gft_error *error) {
   const Invocation *invocation = exploration->invocation;
   const char *card = invocation_flag(invocation, "gpu");
   int gpus = 0;
-  if (card == NULL && invocation->device == NULL && device_count(&gpus, NULL) != GFT_OK) {
+  if (card == NULL && !wants_device(invocation) && device_count(&gpus, NULL) != GFT_OK) {
     card = USUAL_CARD;
     fprintf(stderr, "gftune: no GPU found, so showing the %s; --gpu chooses another card\n", card);
   }
   if (card == NULL) {
     Session *session = &exploration->session;
-    TRY(invocation_open(invocation, &session->context, error));
+    TRY(imitation_open(&session->imitation, invocation, &session->context, error));
     TRY(choose_case(exploration, device_info(session->context->device), error));
     return exploration_measure(exploration, error);
   }
-  TRY(exploration_choose_card(exploration, card, error));
+  Card absent;
+  TRY(card_find(&absent, exploration->generator, card, error));
+  exploration->target = absent.target;
   TRY(choose_case(exploration, &(DeviceInfo){.model = exploration->target.model}, error));
   TRY(exploration_recall(exploration, error));
   return exploration_compile(exploration, error);
@@ -127,7 +134,8 @@ static gft_status run_explore(const Invocation *invocation, gft_error *error) {
 }
 
 static const Flag FLAGS[] = {
-    {"gpu", "MODEL", "a card that need not be here: A100, H100, H200, B200, RTX 4090, RTX 5090"},
+    {"gpu", "MODEL", "a card that need not be here, such as the A100, H200, B200 or RTX 5090"},
+    IMITATE_FLAG,
     {"html", "FILE", "also write a page with charts, which needs no network"},
     {"csv", NULL, "write the variants as CSV"},
     {"effects", NULL, "with --csv, write each axis's effect instead"},

@@ -115,11 +115,13 @@ static gft_status begin_report(Tune *tune, gft_error *error) {
   if (!tune->as_json) {
     wrap_line(&tune->report, 2, "Tuning %zu case%s on %s, with %s", tune->cases.count,
               tune->cases.count == 1 ? "" : "s", session->target.model.name, compiler);
+    imitation_write(&session->imitation, &tune->report);
     return flush_report(tune, error);
   }
   tune->json.text = &tune->report;
   json_open_object(&tune->json, NULL);
   json_string(&tune->json, "device", session->target.model.name);
+  imitation_write_json(&session->imitation, &tune->json);
   json_string(&tune->json, "compiler", compiler);
   json_string(&tune->json, "database", store_path(session->store));
   json_open_array(&tune->json, "cases");
@@ -160,7 +162,7 @@ static gft_status open_and_tune(Tune *tune, const Invocation *invocation, gft_er
   session->verbose = invocation_flag(invocation, "verbose") != NULL;
   TRY(invocation_seconds(invocation, "budget", &tune->budget, error));
   TRY(invocation_seconds(invocation, "timeout", &session->timeout, error));
-  TRY(invocation_open(invocation, &session->context, error));
+  TRY(imitation_open(&session->imitation, invocation, &session->context, error));
   TRY(cases_select(&tune->cases, invocation, device_info(session->context->device), error));
   TRY(session_open(session, invocation->database, &tune->cases, error));
   TRY(share_budget(tune, error));
@@ -185,6 +187,7 @@ static gft_status run_tune(const Invocation *invocation, gft_error *error) {
 static const Flag FLAGS[] = {
     {"budget", "SECONDS", "the time for the whole command; inf measures every variant"},
     {"force", NULL, "measure again what the database already has"},
+    IMITATE_FLAG,
     {"timeout", "SECONDS", "call a variant hung after this long"},
     {"verbose", NULL, "print each result as it is saved, on standard error"},
 };

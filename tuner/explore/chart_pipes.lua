@@ -162,14 +162,15 @@ local function sweep_rates(self, rows)
   return curves, reigns
 end
 
---- Marks each known card at its ratio of the two pipes. Cards that are close share a mark.
+--- Marks each known card at its ratio of the two pipes. Cards that are close share a mark, which
+--- names the first three.
 ---@param canvas Plot
 local function mark_cards(canvas)
   local marks = {}
   for _, card in ipairs(cards.known) do
     local last = marks[#marks]
     if last and math.abs(card.clmad / last.rate - 1) < 0.1 then
-      last.name = last.name .. ", " .. card.name
+      last.name = last.name:find(",.*,") and last.name or last.name .. ", " .. card.name
     else
       marks[#marks + 1] = { rate = card.clmad, name = card.name }
     end

@@ -35,10 +35,8 @@ gft_status exploration_ask_variants(const Exploration *exploration, const char *
  * leaves the session open. */
 gft_status exploration_measure(Exploration *exploration, gft_error *error);
 
-/* Takes as the target a card that need not be here, by part of its name. */
-gft_status exploration_choose_card(Exploration *exploration, const char *name, gft_error *error);
-
-/* Takes the findings for such a card from the database, or else from the shipped measurements. */
+/* Takes the findings for a card that need not be here from the database, or else from the shipped
+ * measurements. */
 gft_status exploration_recall(Exploration *exploration, gft_error *error);
 
 /* Compiles the variants to be listed whose registers are not known, if NVRTC is at hand. */

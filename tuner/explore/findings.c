@@ -80,32 +80,16 @@ gft_status exploration_measure(Exploration *exploration, gft_error *error) {
   Session *session = &exploration->session;
   TRY(session_open(session, exploration->invocation->database, &exploration->cases, error));
   exploration->target = session->target;
-  exploration->origin = "from this device";
+  exploration->origin = imitation_is_on(&session->imitation) ? "from its imitation on this device"
+                                                             : "from this device";
   TRY(tune_if_new(exploration, error));
   return measure_listed(exploration, error);
 }
 
 /* Whether a measured model is the card that gen/cards.lua describes. */
 static bool is_card(const Model *model, const Model *card) {
-  return strstr(model->name, card->name) != NULL && model->capability == card->capability &&
-         model->sm_count == card->sm_count;
-}
-
-gft_status exploration_choose_card(Exploration *exploration, const char *name, gft_error *error) {
-  Text card = {0};
-  gft_status status = generator_call(exploration->generator, "tuner.explore.report", "card", NULL,
-                                     name, &card, error);
-  Target *target = &exploration->target;
-  Setting setting;
-  if (settings_find(text_string(&card), "name", &setting)) {
-    snprintf(target->model.name, sizeof target->model.name, "%.*s", (int)setting.value_length,
-             setting.value);
-    target->model.capability = (int)settings_number(card.data, "capability", 0);
-    target->model.sm_count = (int)settings_number(card.data, "sm_count", 0);
-    target->max_shared_bytes = (uint32_t)settings_number(card.data, "shared_bytes", 0);
-  }
-  text_free(&card);
-  return status;
+  return strstr(model->name, card->name) != NULL && !model_is_imitated(model) &&
+         model->capability == card->capability && model->sm_count == card->sm_count;
 }
 
 static gft_status recall_stored(Exploration *exploration, Store *store, const Model *card,

@@ -82,11 +82,12 @@ end
 
 ---@param tag string
 ---@param cells string[]
+---@param columns string[]
 ---@return Markup
-local function table_row(tag, cells)
+local function table_row(tag, cells, columns)
   local row = {}
   for index, cell in ipairs(cells) do
-    local class = wording.COLUMNS[index]:find("^>") and "number" or nil
+    local class = columns[index]:find("^>") and "number" or nil
     row[index] = element(tag, { class = class, (cell:gsub("^>", "")) })
   end
   return element("tr", row)
@@ -95,9 +96,10 @@ end
 ---@param self Survey
 ---@return Markup
 local function variants(self)
-  local rows = { table_row("th", wording.COLUMNS) }
+  local columns = wording.columns(self)
+  local rows = { table_row("th", columns, columns) }
   for _, row in ipairs(self.rows) do
-    rows[#rows + 1] = row.listed and table_row("td", wording.cells(self, row)) or nil
+    rows[#rows + 1] = row.listed and table_row("td", wording.cells(self, row), columns) or nil
   end
   return element("section", {
     element("h2", { "Variants" }),

@@ -1,8 +1,6 @@
 --- The functions that `gftune explore` calls. exploration.h describes the texts that pass each way.
 
 local analysis = require("tuner.explore.analysis")
-local cards = require("gen.cards")
-local failure = require("gen.failure")
 local page = require("tuner.explore.page")
 local survey = require("tuner.explore.survey")
 local wording = require("tuner.explore.wording")
@@ -21,27 +19,6 @@ local surveys = {}
 local function survey_of(job, dossier)
   surveys[dossier] = surveys[dossier] or survey.new(job, dossier)
   return surveys[dossier]
-end
-
---- The card that a user means by part of a name, or by a driver's whole name for it.
----@param typed string
----@return string settings its name, capability, sm_count and shared_bytes
-function report.card(_, typed)
-  local wanted = typed:lower():gsub("[%s_-]", "")
-  local names, matches = {}, {}
-  for index, card in ipairs(cards.known) do
-    names[index] = card.name
-    local has_part = card.name:lower():gsub(" ", ""):find(wanted, 1, true)
-    matches[#matches + 1] = (has_part or cards.named(typed:upper()) == card) and card.name or nil
-  end
-  if #matches == 0 then
-    failure.argument("no card matches '%s': choose from %s", typed, table.concat(names, ", "))
-  elseif #matches > 1 then
-    failure.argument("several cards match '%s': choose from %s", typed, table.concat(matches, ", "))
-  end
-  local card = assert(cards.named(matches[1]))
-  local format = "name=%s,capability=%d,sm_count=%d,shared_bytes=%d"
-  return format:format(card.name, card.capability, card.sm_count, card.sm_shared_bytes - 1024)
 end
 
 --- Lines of the listed variants that lack something and have not failed, best first.
@@ -108,7 +85,7 @@ function report.text(job, dossier)
   local lines = {
     ("%s on %s\n"):format(self.dossier.title, job.target.name),
     wrap(wording.caption(self)),
-    table.concat(wording.COLUMNS, "\t"),
+    table.concat(wording.columns(self), "\t"),
   }
   for _, row in ipairs(self.rows) do
     lines[#lines + 1] = row.listed and table.concat(wording.cells(self, row), "\t") or nil
@@ -133,9 +110,10 @@ local function record(fields)
   return table.concat(lines) .. "\n"
 end
 
+---@param self Survey
 ---@param row Row
 ---@return string
-local function variant_record(row)
+local function variant_record(self, row)
   return record({
     { "variant", row.text },
     { "clmad", row.counts.clmad },
@@ -147,8 +125,8 @@ local function variant_record(row)
     { "limit", row.prediction.limit },
     { "predicted_seconds", row.prediction.seconds },
     { "predicted_rate", row.predicted },
-    { "measured_seconds", row.seconds },
-    { "measured_rate", row.measured },
+    { self.timed .. "_seconds", row.seconds },
+    { self.timed .. "_rate", row.measured },
     { "spread", row.spread },
     { "failure", row.failure },
   })
@@ -159,9 +137,9 @@ end
 ---@param dossier string
 ---@return string
 function report.variants(job, dossier)
-  local records = {}
-  for index, row in ipairs(survey_of(job, dossier).rows) do
-    records[index] = variant_record(row)
+  local self, records = survey_of(job, dossier), {}
+  for index, row in ipairs(self.rows) do
+    records[index] = variant_record(self, row)
   end
   return table.concat(records)
 end

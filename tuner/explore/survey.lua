@@ -40,6 +40,7 @@ local MOST_VARIANTS = 50000
 ---@field occupancy number? if the registers are known
 ---@field predicted number items a second
 ---@field measured number?
+---@field timed string? if it has a time, the survey's word for that
 ---@field listed boolean whether the terminal and the page show it
 
 ---@class Survey
@@ -47,6 +48,7 @@ local MOST_VARIANTS = 50000
 ---@field card Card
 ---@field dossier Dossier
 ---@field pins Pins
+---@field timed "measured"|"imitated" what its times are called
 ---@field rows Row[] the measured ones best first, and then the rest by prediction
 ---@field best Row
 
@@ -119,6 +121,7 @@ local function new_row(self, ranked, finding)
     and cost.occupancy(self.card, entry, ranked.variant.waves, row.registers)
   row.predicted = items / row.prediction.seconds
   row.measured = row.seconds and items / row.seconds
+  row.timed = row.seconds and self.timed
   row.listed = false
   return row
 end
@@ -180,6 +183,7 @@ end
 function survey.new(job, text)
   local dossier = read_dossier(text)
   local self = { job = job, card = cards.of(job.target), dossier = dossier }
+  self.timed = cards.is_imitated(job.target) and "imitated" or "measured"
   self.pins = pins.parse(job, dossier.pins)
   local rows, by_text, centre = {}, {}, nil
   for _, finding in ipairs(dossier.findings) do

@@ -20,9 +20,9 @@ function wording.percent(share)
 end
 
 ---@param row Row
----@return "measured"|"predicted"
+---@return string kind "measured", "imitated" or "predicted"
 function wording.kind(row)
-  return row.measured and "measured" or "predicted"
+  return row.timed or "predicted"
 end
 
 --- What stands before a figure that is a prediction.
@@ -104,10 +104,11 @@ end
 ---@param accuracy Accuracy
 ---@return string
 local function judgement(accuracy)
-  local format = "Over %d measured variants the cost model's median error is %.1f%%, and its pick "
+  local format = "Over %d %s variants the cost model's median error is %.1f%%, and its pick "
     .. "(%s) is %.1f%% below the best."
   local error_percent, loss_percent = 100 * accuracy.median_error, 100 * accuracy.pick_loss
-  return format:format(accuracy.count, error_percent, accuracy.pick.text, loss_percent)
+  local pick = accuracy.pick
+  return format:format(accuracy.count, pick.timed, error_percent, pick.text, loss_percent)
 end
 
 --- Where the numbers come from, and how far the predictions can be trusted.
@@ -115,8 +116,9 @@ end
 ---@return string
 function wording.method(self)
   local accuracy = analysis.accuracy(self)
+  local times = self.timed == "imitated" and "Estimates" or "Measurements"
   return table.concat({
-    self.best.measured and ("Measurements are %s."):format(self.dossier.origin)
+    self.best.measured and ("%s are %s."):format(times, self.dossier.origin)
       or "Nothing has been measured for this case on this card: every rate is a prediction.",
     assumptions(self.card),
     accuracy and judgement(accuracy),
@@ -137,9 +139,7 @@ end
 wording.EFFECTS = "Each value's share of the best rate, with the other axes at their best. A ~ "
   .. "marks a prediction, which is a share of the best variant's prediction and may pass 100%."
 
---- The columns of wording.cells. Those that start with ">" hold numbers.
-wording.COLUMNS = {
-  ">measured",
+local LATER_COLUMNS = {
   ">predicted",
   ">clmad",
   ">logic",
@@ -150,6 +150,13 @@ wording.COLUMNS = {
   "limit",
   "variant",
 }
+
+--- The columns of wording.cells. Those that start with ">" hold numbers.
+---@param self Survey
+---@return string[]
+function wording.columns(self)
+  return { ">" .. self.timed, table.unpack(LATER_COLUMNS) }
+end
 
 ---@param self Survey
 ---@param row Row

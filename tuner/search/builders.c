@@ -57,15 +57,15 @@ static gft_status find_candidates(Generator *generator, const Assignment *assign
 
 /* A compiler fails in the same way for a bad source as for a full disk or a kill. So a failure is
  * the source's only if the compiler can build a sound and bulky one, and then fails again. */
-static gft_status compile_fairly(const Compiler *compiler, const Source *source, Image *image,
+static gft_status compile_fairly(const gft_context *context, const Source *source, Image *image,
                                  gft_error *error) {
-  gft_status status = compiler_compile(compiler, source, image, error);
+  gft_status status = context->compile(context, source, image, error);
   if (status != GFT_ERROR_COMPILER) {
     return status;
   }
   Source control = {0};
   text_printf(&control.text, "#ifdef __CUDACC__\n__device__\n#endif\nchar bulk[1 << 20] = {1};\n");
-  status = compiler_compile(compiler, &control, image, error);
+  status = compiler_compile(context->compiler, &control, image, error);
   text_free(&control.text);
   text_free(&image->code);
   if (status != GFT_OK) {
@@ -74,7 +74,7 @@ static gft_status compile_fairly(const Compiler *compiler, const Source *source,
                 "and tune again. %s",
                 error->message);
   }
-  return compiler_compile(compiler, source, image, error);
+  return context->compile(context, source, image, error);
 }
 
 /* The functions from here on are entered with the lock, and release it around their slow parts. */
@@ -132,7 +132,7 @@ static void compile_program(Builders *builders, Assignment *assignment, Program 
                             const Source *source, double start) {
   gft_error error;
   pthread_mutex_unlock(&builders->lock);
-  gft_status status = compile_fairly(builders->compiler, source, &program->image, &error);
+  gft_status status = compile_fairly(builders->context, source, &program->image, &error);
   pthread_mutex_lock(&builders->lock);
   finish_program(assignment, program, status, &error);
   double *mean = &assignment->build_seconds;
@@ -218,9 +218,9 @@ static void *work(void *state) {
   return NULL;
 }
 
-gft_status builders_start(Builders *builders, const Compiler *compiler, size_t count,
+gft_status builders_start(Builders *builders, const gft_context *context, size_t count,
                           gft_error *error) {
-  *builders = (Builders){.compiler = compiler};
+  *builders = (Builders){.context = context};
   pthread_mutex_init(&builders->lock, NULL);
   pthread_cond_init(&builders->changed, NULL);
   while (builders->count < min_u64(count, MAX_BUILDERS)) {

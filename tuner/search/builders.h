@@ -3,7 +3,7 @@
 #ifndef TUNER_SEARCH_BUILDERS_H
 #define TUNER_SEARCH_BUILDERS_H
 
-#include "gen/compiler.h"
+#include "runtime/core/context.h"
 #include "tuner/search/frontier.h"
 
 #include <pthread.h>
@@ -32,7 +32,7 @@ typedef struct Builder {
 } Builder;
 
 typedef struct Builders {
-  const Compiler *compiler;
+  const gft_context *context; /* they only compile with it */
   Builder members[MAX_BUILDERS];
   size_t count;
 
@@ -48,7 +48,7 @@ typedef struct Builders {
 void result_count_registers(Result *result, const Image *image);
 
 /* Stop the builders even if starting them fails. */
-gft_status builders_start(Builders *builders, const Compiler *compiler, size_t count,
+gft_status builders_start(Builders *builders, const gft_context *context, size_t count,
                           gft_error *error);
 
 /* Waits for the tasks under way, and releases every program. */

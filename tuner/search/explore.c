@@ -115,13 +115,22 @@ static gft_status teach_worker(Tuning *tuning, gft_error *error) {
   return GFT_OK;
 }
 
+static gft_status try_entrant(Tuning *tuning, Step *step, gft_error *error) {
+  Session *session = tuning->session;
+  const Imitation *imitation = &session->imitation;
+  double cutoff = imitation_is_on(imitation) ? step->cutoff / imitation->scale : step->cutoff;
+  TRY(worker_try(&session->worker, &step->entrant, cutoff, error));
+  return imitation_estimate(imitation, session->context->generator, tuning->request,
+                            &step->entrant.result, error);
+}
+
 static gft_status measure(Tuning *tuning, Step *step, gft_error *error) {
   Builders *builders = &tuning->session->builders;
   double spent = 0;
   if (!step->settled) {
     TRY(teach_worker(tuning, error));
     double start = clock_seconds();
-    TRY(worker_try(&tuning->session->worker, &step->entrant, step->cutoff, error));
+    TRY(try_entrant(tuning, step, error));
     spent = clock_seconds() - start;
   }
   /* A compiler that the same Ctrl-C has killed says nothing about its variant. */

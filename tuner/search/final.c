@@ -96,8 +96,11 @@ static gft_status compare(Tuning *tuning, Final *final, gft_error *error) {
   }
   /* Part of the final's time goes to loading, checking and saving. */
   double seconds = 0.7 * tuning->final_seconds;
-  TRY(worker_compare(&tuning->session->worker, final->entrants, final->count, seconds, error));
+  Session *session = tuning->session;
+  TRY(worker_compare(&session->worker, final->entrants, final->count, seconds, error));
   for (size_t i = 0; i < final->count; i++) {
+    TRY(imitation_estimate(&session->imitation, session->context->generator, tuning->request,
+                           &final->entrants[i].result, error));
     if (final->entrants[i].excused) {
       TRY(tuning_excuse(tuning, final->trials[i], &final->entrants[i].result, error));
     }

@@ -81,7 +81,7 @@ static gft_status start_helpers(Session *session, gft_error *error) {
   size_t processors = processor_count();
   size_t count = processors > 2 ? processors - 1 : processors;
   session->has_builders = true;
-  return builders_start(&session->builders, session->context->compiler, count, error);
+  return builders_start(&session->builders, session->context, count, error);
 }
 
 static gft_status search(Tuning *tuning, gft_error *error) {

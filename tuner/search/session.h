@@ -4,16 +4,18 @@
 
 #include "runtime/core/plan.h"
 #include "tuner/cases.h"
+#include "tuner/imitation.h"
 #include "tuner/progress.h"
 #include "tuner/search/builders.h"
 #include "tuner/worker/worker.h"
 
-/* Start from {.context = ...}, with any of the next three members. */
+/* Start from {.context = ...}, with any of the next four members. */
 typedef struct Session {
   gft_context *context;
   bool force;     /* measure afresh what the database already has */
   bool verbose;   /* print each result once it is saved */
   double timeout; /* see Worker */
+  Imitation imitation;
 
   const char *pins; /* or NULL */
   DeviceInfo device;
