@@ -83,6 +83,10 @@ gft_status gft_plan_launch(const gft_plan *plan, const gft_operand *operands, si
     if (!is_blank(&operands[i])) {
       TRY(call_expect_bytes(&call, i, operands[i].bytes, error));
     }
+    if (operands[i].memory == NULL && operands[i].bytes > 0) {
+      return FAIL(error, GFT_ERROR_ARGUMENT, "%s must not be NULL, since it has a length",
+                  call_name(&call, i));
+    }
   }
   return call_queue(&call, plan, launch, error);
 }
