@@ -27,4 +27,17 @@ GFT_API gft_status gft_map(const gft_plan *plan, void *out, const void *const *i
 GFT_API gft_status gft_dot(const gft_plan *plan, void *out, const void *a, const void *b,
                            uint64_t count, const gft_launch *launch, gft_error *error);
 
+/* One axis of a view. The stride counts elements, and may be zero or negative. */
+typedef struct gft_axis {
+  uint64_t length;
+  int64_t stride;
+} gft_axis;
+
+/* Plan "strided": copies the first `count` elements of a view, in row-major order, to `out`, which
+ * must lie apart from `source`. The view's lowest address is `source`, and it has up to 8 `axes`,
+ * in host memory and the outermost first. */
+GFT_API gft_status gft_strided(const gft_plan *plan, void *out, const void *source,
+                               uint64_t source_count, const gft_axis *axes, uint64_t axis_count,
+                               uint64_t count, const gft_launch *launch, gft_error *error);
+
 #endif

@@ -19,7 +19,7 @@ def text(field: Any) -> Any:
     if is_galois(field):
         field = field if isinstance(field, type) else type(field)
         if field.degree == 1:
-            return str(field.order)
+            return f"prime:{field.order}"
         if field.characteristic != 2:
             raise Error(f"there is no {field.name} here: an extension field must be binary")
         return hex(int(field.irreducible_poly))

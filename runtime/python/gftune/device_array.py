@@ -117,15 +117,20 @@ class DeviceArray:
     def _dense(self: Self) -> Self:
         return self if self._strides is None else self.copy()
 
-    def _span(self) -> tuple[int, NDArray[Any], NDArray[Any]]:
-        """Downloads all from the lowest item to the highest: its address, bytes and our items."""
+    def _extent(self) -> tuple[int, int]:
+        """The address of the lowest item, and the bytes from there to the end of the highest."""
         strides = self._layout().strides
         reach = [(length - 1) * stride for length, stride in zip(self.shape, strides, strict=True)]
-        below = -sum(each for each in reach if each < 0)
-        raw = numpy.empty(sum(map(abs, reach)) + self._item.itemsize, numpy.uint8)
-        start = self._address - below
-        _native.call("download", self.context._handle, raw.ctypes.data, start, raw.size, None)
-        return start, raw, numpy.ndarray(self.shape, self._item, raw.data, below, strides)
+        start = self._address + sum(each for each in reach if each < 0)
+        return start, sum(map(abs, reach)) + self._item.itemsize
+
+    def _span(self) -> tuple[int, NDArray[Any], NDArray[Any]]:
+        """Downloads the extent. Returns its address, its bytes, and our items among them."""
+        start, nbytes = self._extent()
+        raw = numpy.empty(nbytes, numpy.uint8)
+        _native.call("download", self.context._handle, raw.ctypes.data, start, nbytes, None)
+        offset = self._address - start
+        return start, raw, numpy.ndarray(self.shape, self._item, raw.data, offset, self._strides)
 
     def _download(self) -> NDArray[Any]:
         if self.size == 0:
@@ -140,10 +145,23 @@ class DeviceArray:
         _native.call("upload", self.context._handle, start, raw.ctypes.data, raw.nbytes, None)
 
     def _assign(self, source: "DeviceArray") -> None:
-        """Copies an array of the same shape and items into this one."""
+        """Copies an array of the same shape and items into this one, which lies apart from it."""
         if not self._block.writable:
             raise Error("the array is read-only: change a copy of it")
-        self._upload(source._download())
+        if self.size == 0:
+            return
+        if self._strides is None:
+            source._gather(self)
+        else:
+            self._upload(source._download())
+
+    def _gather(self, out: "DeviceArray") -> None:
+        """Copies the items into a contiguous array."""
+        if self._strides is None:
+            nbytes = self.size * self._item.itemsize
+            _native.call("copy", self.context._handle, out._address, self._address, nbytes, None)
+        else:
+            out._upload(self._download())
 
 
 def as_integers(items: NDArray[Any]) -> NDArray[Any]:

@@ -140,15 +140,16 @@ class Field:
                     f"{self.order - 1}"
                 )
 
+    def _plan(self, formula: str) -> Plan:
+        """The plan for an operation's name, or for an expression."""
+        if formula not in self._plans:
+            operation, expr = (formula, None) if formula.isalpha() else ("map", formula)
+            plan = Plan(self.context, operation, field=self.name, expr=expr)
+            self._plans.setdefault(formula, plan)  # another thread's may already be in use
+        return self._plans[formula]
+
     def _run(self, formula: str, count: int, *addresses: int) -> None:
-        """Queues "mul", "square", "inv" or an expression. The output's address comes first."""
-        plan = self._plans.get(formula) or self._make_plan(formula)
+        """Queues an elementwise operation. The output's address comes first."""
         nbytes = count * self.element_bytes
         operands = b"".join([OPERAND.pack(address, nbytes, 0) for address in addresses])
-        _native.call("plan_launch", plan._handle, operands, len(addresses), None)
-
-    def _make_plan(self, formula: str) -> Plan:
-        operation, expr = (formula, None) if formula.isalpha() else ("map", formula)
-        return self._plans.setdefault(
-            formula, Plan(self.context, operation, field=self.name, expr=expr)
-        )
+        _native.call("plan_launch", self._plan(formula)._handle, operands, len(addresses), None)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import struct
 from collections.abc import Iterator
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy
 from numpy.typing import NDArray
 
-from . import _moduli
+from . import _moduli, _native
 from ._arrays import Shape
 from ._exchange import Layout
 from ._native import Error
@@ -19,6 +20,7 @@ from .device_array import DeviceArray, as_integers
 if TYPE_CHECKING:
     from .field import Field
 
+AXIS = struct.Struct("Qq")  # a gft_axis
 PRODUCTS_AT_ONCE_BYTES = 256 << 20  # what `@` makes before it sums
 
 
@@ -175,6 +177,16 @@ class FieldArray(DeviceArray):
         self, shape: Shape, block: Block | None = None, layout: Layout | None = None
     ) -> "FieldArray":
         return FieldArray(self.field, shape, block, layout)
+
+    def _gather(self, out: DeviceArray) -> None:
+        width = self._item.itemsize
+        if self._strides is None or any(stride % width for stride in self._strides):
+            return super()._gather(out)
+        pairs = zip(self.shape, self._strides, strict=True)
+        axes = [AXIS.pack(length, stride // width) for length, stride in pairs if length > 1]
+        start, nbytes = self._extent()
+        view = (start, nbytes // width, b"".join(axes), len(axes), self.size)
+        _native.call("strided", self.field._plan("strided")._handle, out._address, *view, None)
 
     def _integers(self) -> NDArray[Any]:
         items = self._download()

@@ -27,6 +27,7 @@ __all__ = [
     "Skipround",
     "Sparse",
     "Square",
+    "Strided",
     "Sumcheck",
     "Transpose",
     "Witness",
@@ -231,6 +232,45 @@ class Map(Operation):
         Operand("inputs", "input", "elements", each_variable=True),
     )
     _STREAMS = True
+
+
+class Strided(Operation):
+    """A slice, a transpose or a broadcast, made contiguous."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        batch: int = 1024,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        batch: how many elements the source usually has
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "strided", field=field, batch=batch, size=size, variant=variant)
+
+    def __call__(
+        self, source: Array, axes: bytes, count: int, *, out: Array | None = None
+    ) -> Array:
+        """
+        source: the elements from the view's lowest on
+        axes: a length and a stride, of 64 bits each, for each axis
+        count: how many elements to take
+        out: the view's elements, in row-major order
+        """
+        return cast(Array, self._run(out, source, axes, count))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("source", "input", "elements"),
+        Operand("axes", "input", "bytes", on_host=True),
+        Operand("count", "input", "number"),
+    )
 
 
 class Ghash(hashes.Hash):

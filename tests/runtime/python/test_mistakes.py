@@ -65,6 +65,8 @@ def test_a_modulus_may_be_an_integer(context, modulus, product):
 def test_a_mistakable_field_is_said_back(context):
     with pytest.warns(gftune.InputWarning, match="nist283"):
         assert gftune.Mul(context, field="283").element_bytes == 1
+    with pytest.warns(gftune.InputWarning, match="0x169|binary|0b1"):
+        assert gftune.Mul(context, field=101101001).element_bytes == 4
 
 
 def test_variables_out_of_their_count(context):

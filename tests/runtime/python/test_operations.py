@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import struct
 from functools import reduce
 from operator import xor
 
@@ -181,3 +182,18 @@ def test_single_elements(context):
     assert plan.field_inverse(0x53) == 0xCA
     assert plan.field_add(6, 3) == 5
     assert plan(b"\x57", b"\x83") == b"\xc1"
+
+
+def test_strided(context, library):
+    def axes(*pairs):
+        return b"".join(struct.pack("Qq", *pair) for pair in pairs)
+
+    strided = gftune.Strided(context)
+    source = library.elements(range(6))
+    assert library.values(strided(source, axes((3, 1), (2, 3)), 6)) == [0, 3, 1, 4, 2, 5]
+    assert library.values(strided(source, axes((2, 0), (3, -2)), 5)) == [4, 2, 0, 4, 2]
+    for view in [(4, 2)], [(4, -2)], [(3, 1)], [(0, 1)], [(5, 2**62)], [(2, 3), (2, 3)]:
+        with pytest.raises(gftune.Error, match="at least 4 elements, all among the source's 6"):
+            strided(source, axes(*view), 4)
+    with pytest.raises(gftune.Error, match="at most 8 axes"):
+        strided(source, axes(*9 * [(1, 1)]), 1)
