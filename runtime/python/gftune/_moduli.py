@@ -1,5 +1,6 @@
 """Fields as Python programs name them, and arrays that bring a field of their own."""
 
+import contextlib
 import operator
 from typing import TYPE_CHECKING, Any
 
@@ -29,14 +30,12 @@ def text(field: Any) -> Any:
 
 
 def order(plan: "Plan") -> int:
-    """The least integer that the plan's field refuses as an element."""
+    """The least integer that the plan's field refuses as an element, or reduces."""
     largest = 0
     for bit in reversed(range(8 * plan.element_bytes)):
-        try:
-            plan.field_add(largest | 1 << bit, 0)
-        except Error:
-            continue
-        largest |= 1 << bit
+        with contextlib.suppress(Error):
+            if plan.field_add(largest | 1 << bit, 0) == largest | 1 << bit:
+                largest |= 1 << bit
     return largest + 1
 
 
@@ -47,8 +46,9 @@ def conflict(plan: "Plan", array: Any) -> str | None:
         name = text(theirs)
         # Among moduli of one degree n, the value of x^n tells which it is.
         same = theirs.order == plan.field_order and (
-            theirs.degree == 1
-            or plan.field_mul(theirs.order // 2, 2) + theirs.order == int(theirs.irreducible_poly)
+            plan.field_mul(1, 1) == 1
+            if theirs.degree == 1
+            else plan.field_mul(theirs.order // 2, 2) + theirs.order == int(theirs.irreducible_poly)
         )
     else:
         name = getattr(getattr(array, "field", None), "name", plan.field)

@@ -67,7 +67,12 @@ class Field:
         return self.array(0)._broadcast(shape).copy()
 
     def ones(self, shape: int | Shape) -> FieldArray:
-        return self.array(1)._broadcast(shape).copy()
+        return self._multiple(1)._broadcast(shape).copy()
+
+    def _multiple(self, count: int) -> FieldArray:
+        """1 + 1 + ... + 1. A field need not store its one as the integer 1."""
+        one = self._mul.field_mul(1, self._mul.field_inverse(1))
+        return self.array(count % self.characteristic * one % self.order)
 
     def _share(self, source: DeviceArray) -> FieldArray | None:
         layout = self._as_elements(source._layout())

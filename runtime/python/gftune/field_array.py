@@ -112,7 +112,7 @@ class FieldArray(DeviceArray):
     def __mul__(self, other: Any) -> "FieldArray":
         """As in galois, a plain integer is a number of additions, and not an element."""
         if isinstance(other, (int, numpy.integer)):
-            other = self.field.array(int(other) % self.field.characteristic)
+            other = self.field._multiple(int(other))
         return self._combine("mul", self._operand(other))
 
     def __truediv__(self, other: Any) -> "FieldArray":
@@ -247,7 +247,7 @@ class FieldArray(DeviceArray):
         work = self._view(numpy.moveaxis(self._layout(), axis, 0)).copy()
         rows, row_size = len(work), math.prod(work.shape[1:])
         if rows == 0:
-            return self.field.array(identity)._broadcast(work.shape[1:]).copy()
+            return self.field._multiple(identity)._broadcast(work.shape[1:]).copy()
         while (half := rows // 2) > 0:
             rows -= half
             last = work._address + rows * row_size * self._item.itemsize
