@@ -36,8 +36,8 @@ uint64_t gft_merkle_opening_bytes(const gft_plan *plan, uint64_t leaf_count) {
   return hasher->hashing.leaf_bytes + (uint64_t)floor_log2(leaf_count) * NODE_BYTES;
 }
 
-static gft_status check_apart(const OpenArguments *arguments, const void *openings,
-                              uint64_t bytes, gft_error *error) {
+static gft_status check_apart(const OpenArguments *arguments, const void *openings, uint64_t bytes,
+                              gft_error *error) {
   uint64_t leaf_count = arguments->leaf_count;
   if (ranges_overlap(openings, bytes, arguments->nodes, gft_merkle_tree_bytes(leaf_count)) ||
       ranges_overlap(openings, bytes, arguments->leaves, leaf_count * arguments->leaf_bytes)) {

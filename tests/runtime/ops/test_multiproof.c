@@ -54,7 +54,8 @@ static void draw_and_open(Opened *opened, uint64_t seed) {
   opened->proof[opened->proof_bytes] = 0x5a;
   gft_launch launch = {0};
   ASSERT_OK(gft_stream_create(test_context(), &launch.stream, &test_error));
-  ASSERT_OK(gft_merkle(plan, opened->tree, opened->leaves, opened->leaf_count, &launch, &test_error));
+  ASSERT_OK(
+      gft_merkle(plan, opened->tree, opened->leaves, opened->leaf_count, &launch, &test_error));
   ASSERT_OK(gft_merkle_multiproof(plan, opened->proof, opened->tree, opened->leaves,
                                   opened->leaf_count, opened->positions, opened->count, &launch,
                                   &test_error));
@@ -128,13 +129,14 @@ static void any_number_of_positions_and_length_of_leaf_works(void **state) {
 
 static void bad_positions_and_overlaps_are_refused(void **state) {
   (void)state;
-  gft_plan *plan = test_plan("merkle", (gft_plan_options){.suite = "flock-sha256", .leaf_bytes = 16});
+  gft_plan *plan =
+      test_plan("merkle", (gft_plan_options){.suite = "flock-sha256", .leaf_bytes = 16});
   char *memory = test_upload(NULL, 1024);
   static const uint64_t POSITIONS[][2] = {{2, 1}, {1, 1}, {1, 4}, {0, 1}};
   static const char *const CAUSES[] = {"sort them", "drop any repeats", "out of range", "overlap"};
   for (size_t i = 0; i < COUNT_OF(CAUSES); i++) {
-    ASSERT_REFUSED(gft_merkle_multiproof(plan, memory + 287, memory + 64, memory, 4, POSITIONS[i], 2,
-                                         NULL, &test_error),
+    ASSERT_REFUSED(gft_merkle_multiproof(plan, memory + 287, memory + 64, memory, 4, POSITIONS[i],
+                                         2, NULL, &test_error),
                    GFT_ERROR_ARGUMENT, CAUSES[i]);
     assert_int_equal(gft_merkle_multiproof_bytes(plan, 4, POSITIONS[i], 2), i < 3 ? 0 : 64);
   }
