@@ -12,7 +12,7 @@ static const uint32_t ROUND_CONSTANTS[64] = {
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
-static const uint32_t INITIAL_STATE[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+const uint32_t SHA256_INITIAL_STATE[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                           0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 
 static uint32_t rotate(uint32_t word, unsigned bits) {
@@ -35,12 +35,10 @@ void sha256_schedule(const uint8_t block[64], uint32_t schedule[64]) {
   }
 }
 
-void sha256_compress(uint32_t state[8], const uint8_t block[64]) {
-  uint32_t schedule[64];
-  sha256_schedule(block, schedule);
+void sha256_rounds(uint32_t state[8], const uint32_t *schedule, size_t count) {
   uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
   uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
-  for (size_t i = 0; i < 64; i++) {
+  for (size_t i = 0; i < count; i++) {
     uint32_t first =
         h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + schedule[i];
     uint32_t second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (c & (a ^ b)));
@@ -54,6 +52,15 @@ void sha256_compress(uint32_t state[8], const uint8_t block[64]) {
     a = first + second;
   }
   const uint32_t mixed[8] = {a, b, c, d, e, f, g, h};
+  memcpy(state, mixed, sizeof mixed);
+}
+
+void sha256_compress(uint32_t state[8], const uint8_t block[64]) {
+  uint32_t schedule[64];
+  sha256_schedule(block, schedule);
+  uint32_t mixed[8];
+  memcpy(mixed, state, sizeof mixed);
+  sha256_rounds(mixed, schedule, 64);
   for (size_t i = 0; i < 8; i++) {
     state[i] += mixed[i];
   }
@@ -61,7 +68,7 @@ void sha256_compress(uint32_t state[8], const uint8_t block[64]) {
 
 void sha256(const void *message, size_t bytes, uint8_t out[32]) {
   uint32_t state[8];
-  memcpy(state, INITIAL_STATE, sizeof state);
+  memcpy(state, SHA256_INITIAL_STATE, sizeof state);
   size_t rest = bytes % 64;
   for (size_t done = 0; done < bytes - rest; done += 64) {
     sha256_compress(state, (const uint8_t *)message + done);

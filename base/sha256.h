@@ -13,6 +13,11 @@ typedef struct Digest {
 /* What each round adds for a block: its word of the message schedule plus its constant. */
 void sha256_schedule(const uint8_t block[64], uint32_t schedule[64]);
 
+extern const uint32_t SHA256_INITIAL_STATE[8];
+
+/* The rounds for `count` words of a schedule, with no feed-forward. */
+void sha256_rounds(uint32_t state[8], const uint32_t *schedule, size_t count);
+
 /* One compression of a 64-byte block into `state`, feed-forward included. */
 void sha256_compress(uint32_t state[8], const uint8_t block[64]);
 

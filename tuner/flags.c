@@ -90,8 +90,8 @@ static void add_operation(FlagList *flags, const Operation *operation) {
       add_flag(flags, flag);
     }
   }
-  const Flag *own = hooks_of(operation)->flag;
-  add_flags(flags, own, own != NULL, FLAG_OF_RUN);
+  const Hooks *hooks = hooks_of(operation);
+  add_flags(flags, hooks->flags, hooks->flag_count, FLAG_OF_RUN);
 }
 
 void flags_list(FlagList *flags, const Command *command, const Operation *operation) {

@@ -136,6 +136,10 @@ gft_status call_find_size(Call *call, gft_error *error) {
     return GFT_OK;
   }
   if (call_operand(call, first)->as_exponent) {
+    if (call->size > LOG_MAX_SIZE && call_operand(call, first)->holds == HOLDS_NUMBER) {
+      return FAIL(error, GFT_ERROR_ARGUMENT, "%s must be at most %d, not %" PRIu64,
+                  call_name(call, first), LOG_MAX_SIZE, call->size);
+    }
     if (call->size > LOG_MAX_SIZE) {
       return FAIL(error, GFT_ERROR_ARGUMENT,
                   "%s has %" PRIu64 " elements, past the limit of %d: it is a point, not a table",

@@ -37,6 +37,7 @@ const Option OPTIONS[] = {
     OPTION(row_bits, OPTION_NUMBER),
     OPTION(eq_rows, OPTION_SWITCH),
     OPTION(matrices, OPTION_NUMBER),
+    OPTION(slots, OPTION_NUMBER),
     // clang-format on
 };
 

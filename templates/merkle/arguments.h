@@ -8,6 +8,7 @@ enum {
   BLAKE3_CHUNK_BYTES = 1024,
   MAX_LOG_LEAF_BYTES = 31,
   MAX_TREE_HEIGHT = 36, /* so that one grid holds all the leaves */
+  GRIND_STATE_WORDS = 8,
   OPENINGS_PER_LAUNCH = 256
 };
 
@@ -72,5 +73,20 @@ typedef struct MultiproofArguments {
   OpenArguments open; /* an opening is the leaf alone */
   Siblings levels[MAX_TREE_HEIGHT];
 } MultiproofArguments;
+
+/* What the blocks of a search share. It starts with every bit set. */
+typedef struct NonceSearch {
+  uint64_t smallest;      /* of the nonces that have succeeded */
+  uint32_t last_finished; /* one less than the number of blocks that have finished */
+} NonceSearch;
+
+typedef struct GrindArguments {
+  uint64_t *nonce;
+  NonceSearch *search;    /* a lone block has its own instead */
+  uint64_t largest_start; /* of a digest that succeeds: its first 64 bits */
+  uint32_t words[GRIND_STATE_WORDS];
+  uint32_t after_words[8]; /* SHA-256's working state after their rounds */
+  Hashing hashing;
+} GrindArguments;
 
 #endif

@@ -47,15 +47,14 @@ DEVICE Hash feed_forward(Hash before, Hash after, const Hashing *hashing) {
   return after;
 }
 
-DEVICE Hash compress(Hash before, Block block, const Hashing *hashing) {
+/* The last 48 rounds, whose words come from the schedule. */
+DEVICE Hash scheduled_rounds(Hash state, Block block, const Hashing *hashing) {
   const u32 *constants = hashing->sha256.round_constants;
-  Hash state = before;
+#if UNROLLED_ROUNDS
   UNROLL
-  for (u32 i = 0; i < 16; i++) {
-    block.word[i] = reverse_bytes(block.word[i]);
-    state = sha256_round(state, block.word[i] + constants[i], hashing);
-  }
+#else
   NO_UNROLL
+#endif
   for (u32 pass = 1; pass < 4; pass++) {
     constants += 16;
     UNROLL
@@ -64,7 +63,17 @@ DEVICE Hash compress(Hash before, Block block, const Hashing *hashing) {
       state = sha256_round(state, block.word[i] + constants[i], hashing);
     }
   }
-  return feed_forward(before, state, hashing);
+  return state;
+}
+
+DEVICE Hash compress(Hash before, Block block, const Hashing *hashing) {
+  Hash state = before;
+  UNROLL
+  for (u32 i = 0; i < 16; i++) {
+    block.word[i] = reverse_bytes(block.word[i]);
+    state = sha256_round(state, block.word[i] + hashing->sha256.round_constants[i], hashing);
+  }
+  return feed_forward(before, scheduled_rounds(state, block, hashing), hashing);
 }
 
 DEVICE Hash compress_known(Hash before, const u32 *schedule, const Hashing *hashing) {

@@ -58,6 +58,7 @@ function tree.constants(job, variant, leaf_block)
     BINIUS64 = is_binius64(job),
     MULTIPLY_ADDS = variant.offload ~= "none",
     SCALED_WORDS = variant.offload == "scaled",
+    UNROLLED_ROUNDS = false,
     LEAF_BLOCK = leaf_block,
     NODE_BLOCK = NODE_BLOCK,
     OPEN_BLOCK = OPEN_BLOCK,

@@ -1,5 +1,7 @@
 #include "tuner/run/hooks.h"
 
+#include <inttypes.h>
+
 /* To a plan, a log_domain of zero asks for the default, so it cannot refuse one as too small. */
 static gft_status refuse_zero_domain(Run *run, gft_error *error) {
   const gft_plan_options *options = &run->draft.options;
@@ -12,17 +14,38 @@ static gft_status refuse_zero_domain(Run *run, gft_error *error) {
   return GFT_OK;
 }
 
-static const Flag OPEN = {"open", "I,J,...", "the positions to open, in place of the tree"};
+/* The kernel would leave such a value out. */
+static gft_status refuse_stray_index(Run *run, gft_error *error) {
+  const size_t operand = 1;
+  TRY(run_read(run, operand, error));
+  const uint32_t *indices = (const uint32_t *)run->contents[operand].data;
+  uint64_t slots = run->draft.options.slots;
+  for (uint64_t i = 0; i < run->contents[operand].length / sizeof *indices; i++) {
+    if (indices[i] >= slots) {
+      return FAIL(error, GFT_ERROR_ARGUMENT,
+                  "%s: index %" PRIu64 " is %" PRIu32 ", but the slots are numbered 0 to %" PRIu64
+                  "; check --slots and --format",
+                  run->names[operand], i, indices[i], slots - 1);
+    }
+  }
+  return GFT_OK;
+}
+
+static const Flag MERKLE_FLAGS[] = {
+    {"open", "I,J,...", "the positions to open, in place of the tree"},
+    {"multiproof", "I,J,...", "ascending positions to open with one multiproof instead"},
+};
 
 static const Hooks HOOKS[] = {
     {&GHASH_OPERATION, .apply = hash_apply},
     {&POLYVAL_OPERATION, .apply = hash_apply},
     {&NTT_OPERATION, .check = refuse_zero_domain},
-    {&MERKLE_OPERATION, &OPEN,
+    {&MERKLE_OPERATION, MERKLE_FLAGS, COUNT_OF(MERKLE_FLAGS),
      "the flat tree; or for each position its leaf, then its siblings upward",
      .write = merkle_write},
     {&COMMIT_OPERATION, .output = "the root of the tree over the codeword's positions",
      .write = commit_write},
+    {&SCATTER_OPERATION, .check = refuse_stray_index},
 };
 
 const Hooks *hooks_of(const Operation *operation) {

@@ -8,7 +8,8 @@ typedef gft_status Step(Run *run, gft_error *error);
 
 typedef struct Hooks {
   const Operation *operation;
-  const Flag *flag;   /* one of its own; read it with invocation_flag */
+  const Flag *flags; /* its own; read them with invocation_flag */
+  size_t flag_count;
   const char *output; /* for the help, if that is not its output operands */
   Step *check;        /* once the inputs are measured */
   Step *write;        /* after the launch, in place of writing each output operand */

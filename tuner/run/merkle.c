@@ -29,8 +29,28 @@ static gft_status write_openings(Run *run, const uint64_t *positions, uint64_t c
   return GFT_OK;
 }
 
+static gft_status write_multiproof(Run *run, const uint64_t *positions, uint64_t count,
+                                   gft_error *error) {
+  const Call *call = &run->call;
+  Unit leaf = run_unit(run, MERKLE_LEAVES);
+  uint64_t bytes = gft_merkle_multiproof_bytes(run->plan, call->size, positions, count);
+  void *proof = NULL;
+  TRY(run_alloc(run, bytes, &proof, error));
+  TRY(gft_merkle_multiproof(run->plan, proof, call_memory(call, MERKLE_TREE),
+                            call_memory(call, MERKLE_LEAVES), call->size, positions, count, NULL,
+                            error));
+  TRY(run_write_device(run, leaf, proof, count, error));
+  return run_write_device(run, run_unit(run, MERKLE_TREE), (char *)proof + count * leaf.bytes,
+                          (bytes - count * leaf.bytes) / GFT_DIGEST_BYTES, error);
+}
+
 gft_status merkle_write(Run *run, gft_error *error) {
-  const char *list = invocation_flag(run->invocation, "open");
+  bool shared = invocation_flag(run->invocation, "multiproof") != NULL;
+  if (shared && invocation_flag(run->invocation, "open") != NULL) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--open and --multiproof exclude each other: keep one");
+  }
+  const char *flag = shared ? "multiproof" : "open";
+  const char *list = invocation_flag(run->invocation, flag);
   if (list == NULL) {
     return run_write_outputs(run, error);
   }
@@ -39,9 +59,9 @@ gft_status merkle_write(Run *run, gft_error *error) {
   TRY(run_alloc_host(run, (strlen(list) + 1) * sizeof(uint64_t), &positions, error));
   if (!parse_counts(list, positions, &count)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
-                "--open takes positions separated by commas, such as 0,5,17, not '%s'", list);
+                "--%s takes positions separated by commas, such as 0,5,17, not '%s'", flag, list);
   }
-  return write_openings(run, positions, count, error);
+  return (shared ? write_multiproof : write_openings)(run, positions, count, error);
 }
 
 gft_status commit_write(Run *run, gft_error *error) {

@@ -7,10 +7,9 @@
 #include <string.h>
 
 enum {
-  LENGTH_BYTES = 8,    /* SHA-256's padding ends with the message's length */
-  MAX_LOG_LEAVES = 36, /* so that one grid holds them all */
-  LEAST_LEVELS = 9,    /* a block of nodes climbs at least this far, if the tree is that tall */
-  MOST_LEVELS = 12     /* and at most this far */
+  LENGTH_BYTES = 8, /* SHA-256's padding ends with the message's length */
+  LEAST_LEVELS = 9, /* a block of nodes climbs at least this far, if the tree is that tall */
+  MOST_LEVELS = 12  /* and at most this far */
 };
 
 /* Writes the one or two blocks that end a padded message of `bytes` zeros, and returns the last. */
@@ -24,13 +23,16 @@ static const uint8_t *pad(uint8_t blocks[2 * MESSAGE_BLOCK_BYTES], uint64_t byte
   return blocks + end - MESSAGE_BLOCK_BYTES;
 }
 
-static void fill_tables(Sha256Tables *tables, uint64_t leaf_bytes) {
+Hashing hashing_of(uint64_t leaf_bytes) {
+  Hashing hashing = {.leaf_bytes = (uint32_t)leaf_bytes, .one = 1, .third = 0xaaaaaaab};
+  Sha256Tables *tables = &hashing.sha256;
   uint8_t blocks[2 * MESSAGE_BLOCK_BYTES] = {0};
   sha256_schedule(blocks, tables->round_constants); /* the message schedule of zeros is zeros */
   sha256_schedule(pad(blocks, MESSAGE_BLOCK_BYTES), tables->node_schedule);
   sha256_schedule(pad(blocks, leaf_bytes), tables->leaf_schedule);
   memcpy(tables->leaf_padding, blocks, sizeof tables->leaf_padding);
   binius64_node_state(tables->node_state);
+  return hashing;
 }
 
 gft_status hasher_prepare(Hasher *hasher, const gft_plan *plan, uint64_t leaf_bytes,
@@ -38,8 +40,7 @@ gft_status hasher_prepare(Hasher *hasher, const gft_plan *plan, uint64_t leaf_by
   hasher->device = plan->device;
   hasher->suite = suite_find(plan->request->options.suite);
   hasher->leaf_levels = (uint32_t)settings_number(plan->variant, "levels", 0);
-  hasher->hashing = (Hashing){.leaf_bytes = (uint32_t)leaf_bytes, .one = 1, .third = 0xaaaaaaab};
-  fill_tables(&hasher->hashing.sha256, leaf_bytes);
+  hasher->hashing = hashing_of(leaf_bytes);
   TRY(plan_kernel(plan, "merkle_leaves", &hasher->leaves, error));
   TRY(plan_kernel(plan, "merkle_nodes", &hasher->nodes, error));
   TRY(plan_kernel(plan, "merkle_multiproof", &hasher->multiproof, error));
@@ -53,7 +54,7 @@ gft_status check_leaf_count(uint64_t leaf_count, uint64_t leaf_bytes, gft_error 
                 " bytes each); pad them, or check the length of a leaf",
                 leaf_count, leaf_bytes);
   }
-  if (leaf_count > 1ULL << MAX_LOG_LEAVES || leaf_bytes > (UINT64_MAX / 2) / leaf_count) {
+  if (leaf_count > 1ULL << MAX_TREE_HEIGHT || leaf_bytes > (UINT64_MAX / 2) / leaf_count) {
     return FAIL(error, GFT_ERROR_MEMORY,
                 "2^%u leaves of %" PRIu64 " bytes are more than any device holds; use fewer",
                 floor_log2(leaf_count), leaf_bytes);

@@ -30,7 +30,10 @@ typedef struct Hasher {
   const Kernel *open;
 } Hasher;
 
-/* Finds the kernels in the plan's module, and works out the hashes' tables. */
+/* Works out the hashes' tables for messages of this length. */
+Hashing hashing_of(uint64_t leaf_bytes);
+
+/* Does that, and finds the kernels in the plan's module. */
 gft_status hasher_prepare(Hasher *hasher, const gft_plan *plan, uint64_t leaf_bytes,
                           gft_error *error);
 

@@ -17,6 +17,7 @@ __all__ = [
     "Evaluate",
     "Fold",
     "Ghash",
+    "Grind",
     "Inv",
     "Map",
     "Merkle",
@@ -24,6 +25,7 @@ __all__ = [
     "Ntt",
     "Polyval",
     "Rowmap",
+    "Scatter",
     "Skipround",
     "Sparse",
     "Square",
@@ -63,6 +65,7 @@ _native.complete_plan_options(
         "row_bits": "number",
         "eq_rows": "switch",
         "matrices": "number",
+        "slots": "number",
     }
 )
 
@@ -978,4 +981,69 @@ class Transpose(Operation):
     _OPERANDS = (
         Operand("out", "output", "bytes"),
         Operand("rows", "input", "bits"),
+    )
+
+
+class Grind(Operation):
+    """The smallest nonce that gives SHA-256 leading zero bits."""
+
+    def __init__(
+        self, context: Context, *, size: int | None = None, variant: str | None = None
+    ) -> None:
+        """
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "grind", size=size, variant=variant)
+
+    def __call__(
+        self, state: bytes, bits: int, *, like: Array | None = None, out: Array | None = None
+    ) -> Array:
+        """
+        state: the state that the nonce is hashed after
+        bits: how many zero bits the hash must start with
+        like: an array of the kind to return; the default is a bytearray
+        out: the smallest nonce, in 8 little-endian bytes
+        """
+        return cast(Array, self._run(out, state, bits, like=like))
+
+    _OPERANDS = (
+        Operand("nonce", "output", "bytes"),
+        Operand("state", "input", "bytes", on_host=True),
+        Operand("bits", "input", "number"),
+    )
+
+
+class Scatter(Operation):
+    """Values added into slots by their indices."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        slots: int,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name or modulus; the default is gf128
+        slots: how many sums there are
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "scatter", field=field, slots=slots, size=size, variant=variant)
+
+    def __call__(self, indices: Array, values: Array, *, out: Array | None = None) -> Array:
+        """
+        indices: each value's slot, in 32 bits
+        values: an element for each index
+        out: for each slot, the sum of its values
+        """
+        return cast(Array, self._run(out, indices, values))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("indices", "input", "indices"),
+        Operand("values", "input", "elements"),
     )
