@@ -6,6 +6,7 @@ owner lets go, even while that owner's work is still queued.
 
 import contextlib
 import ctypes
+import sys
 import weakref
 from collections import defaultdict
 
@@ -33,6 +34,7 @@ class Pool:
         self.handle = handle
         self.idle: defaultdict[int, list[int]] = defaultdict(list)  # addresses, by length
         self.idle_bytes = 0
+        self.lent: dict[weakref.ref[Block], tuple[int, int, object]] = {}
         self.exported: set[int] = set()  # another library may use these on a stream of its own
 
     def take(self, nbytes: int, context: object) -> Block:
@@ -44,7 +46,7 @@ class Pool:
         except IndexError:
             address = self.allocate(nbytes)
         block = Block(address)
-        weakref.finalize(block, self.give_back, address, nbytes, context).atexit = False
+        self.lent[weakref.ref(block, self.give_back)] = (address, nbytes, context)
         return block
 
     def allocate(self, nbytes: int) -> int:
@@ -59,7 +61,10 @@ class Pool:
             _native.call("alloc", *arguments)
         return memory.value or 0
 
-    def give_back(self, address: int, nbytes: int, context: object) -> None:
+    def give_back(self, block: "weakref.ref[Block]") -> None:
+        address, nbytes, _context = self.lent.pop(block)  # which stays open until the return
+        if sys.is_finalizing():  # CUDA may be gone
+            return
         if address in self.exported or nbytes > IDLE_LIMIT:
             self.exported.discard(address)
             _native.FUNCTIONS["free"](self.handle, address)  # which waits for every stream

@@ -156,5 +156,7 @@ class Field:
     def _run(self, formula: str, count: int, *addresses: int) -> None:
         """Queues an elementwise operation. The output's address comes first."""
         nbytes = count * self.element_bytes
-        operands = b"".join([OPERAND.pack(address, nbytes, 0) for address in addresses])
+        operands = b""
+        for address in addresses:
+            operands += OPERAND.pack(address, nbytes, 0)
         _native.call("plan_launch", self._plan(formula)._handle, operands, len(addresses), None)

@@ -90,9 +90,9 @@ class Plan(Handle):
     def __init__(self, context: Context, operation: str, **values: Any) -> None:
         field = values.get("field")
         values["field"] = _moduli.text(field)
+        options = _native.options(_native.PlanOptions, values)
         if isinstance(field, str) or values["field"] != "283":  # which is how 0x11b arrives
             _mistakes.warn(_mistakes.note("field_note", values["field"]))
-        options = _native.options(_native.PlanOptions, values)
         self._options = values
         self._order_note = _mistakes.note("expr_note", values.get("expr"), values["field"])
         self.context = context
