@@ -15,17 +15,6 @@ Sharing shares_anything(const Call *call) {
   return SHARES_ANYTHING;
 }
 
-static uint64_t alignment_of(const Call *call, const Operand *operand) {
-  uint64_t bytes = call->request->field.bytes;
-  if (operand->alignment != 0) {
-    return operand->alignment;
-  }
-  if (operand->holds == HOLDS_ELEMENTS) {
-    return min_u64(bytes & (~bytes + 1), 16);
-  }
-  return operand->holds == HOLDS_INDICES ? sizeof(uint32_t) : 1;
-}
-
 /* An optional operand whose count follows from others is left out by its memory alone. */
 static gft_status check_absent(Call *call, size_t index, gft_error *error) {
   const Operand *operand = call_operand(call, index);
@@ -45,7 +34,7 @@ static gft_status refuse_surplus(const Call *call, size_t index, gft_error *erro
               option_of(lacks ? operand->when : operand->unless)->name);
 }
 
-static gft_status check_memory(Call *call, size_t index, gft_error *error) {
+static inline gft_status check_memory(Call *call, size_t index, gft_error *error) {
   const Operand *operand = call_operand(call, index);
   const Argument *argument = &call->arguments[index];
   if (call->bytes[index] == 0) {
@@ -61,10 +50,10 @@ static gft_status check_memory(Call *call, size_t index, gft_error *error) {
                                            argument->memory, 0, argument->count, error)
                     : GFT_OK;
   }
-  uint64_t alignment = alignment_of(call, operand);
-  if (((uintptr_t)argument->memory & (alignment - 1)) != 0) {
+  uint64_t misaligned = call->request->rules[index].misaligned;
+  if (((uintptr_t)argument->memory & misaligned) != 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "%s must be aligned to %" PRIu64 " bytes",
-                call_name(call, index), alignment);
+                call_name(call, index), misaligned + 1);
   }
   return GFT_OK;
 }
@@ -82,10 +71,11 @@ static gft_status judge_overlap(const Call *call, size_t written, size_t other, 
               may_replace ? ", or let both start at one address" : "");
 }
 
-static gft_status check_apart(const Call *call, size_t written, gft_error *error) {
+static inline gft_status check_apart(const Call *call, size_t written, gft_error *error) {
+  const void *memory = call_memory(call, written);
+  uint64_t bytes = call->bytes[written];
   for (size_t i = 0; i < call->count; i++) {
-    if (i != written && ranges_overlap(call_memory(call, written), call->bytes[written],
-                                       call_memory(call, i), call->bytes[i])) {
+    if (i != written && ranges_overlap(memory, bytes, call_memory(call, i), call->bytes[i])) {
       TRY(judge_overlap(call, written, i, error));
     }
   }

@@ -34,12 +34,21 @@ gft_status call_launch(const gft_plan *plan, const Operation *operation, Argumen
 
 /* Its steps, for callers that learn lengths before they have memory. */
 
-void call_start(Call *call, const Request *request, Argument *arguments);
+/* Fills in a request's rules, from its operation, options, field and expression. */
+void call_make_rules(Request *request);
+
+static inline void call_start(Call *call, const Request *request, Argument *arguments) {
+  call->request = request;
+  call->arguments = arguments;
+  call->count = request->argument_count;
+  call->names = NULL;
+  call->needs_scratch = true;
+}
 
 /* Starts a call with no memory and the counts that the request's shape stands for. */
 void call_start_usual(Call *call, const Request *request, Argument *arguments);
 
-/* Sets the size from the counts that give it. It reads no more of the request than its options. */
+/* Sets the size from the counts that give it. It does not read the request's `detail`. */
 gft_status call_find_size(Call *call, gft_error *error);
 
 /* Finds the size, and every count and length that follows from the given ones. */
@@ -54,13 +63,11 @@ gft_status call_queue(Call *call, const gft_plan *plan, const gft_launch *launch
 uint64_t call_scratch_bytes(const Call *call, const gft_plan *plan);
 
 static inline const Operand *call_operand(const Call *call, size_t index) {
-  const Operation *operation = call->request->operation;
-  size_t last = operation->operand_count - 1;
-  return &operation->operands[index < last ? index : last];
+  return call->request->rules[index].operand;
 }
 
 static inline bool call_has(const Call *call, size_t index) {
-  return operand_exists(call_operand(call, index), &call->request->options);
+  return call->request->rules[index].exists;
 }
 
 /* An argument's memory, as an output's. */

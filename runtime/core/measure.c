@@ -29,43 +29,65 @@ const char *call_name(const Call *call, size_t index) {
                                 : operand->name;
 }
 
-static uint64_t width(const Call *call, const Operand *operand) {
-  if (operand->width_of != NULL) {
-    return operand->width_of(call);
-  }
-  return operand->width_from != 0 ? option_number(&call->request->options, operand->width_from)
-                                  : max_u64(operand->width, 1);
-}
-
-static inline uint64_t unit_bytes(const Call *call, const Operand *operand) {
+static uint64_t unit_bytes(const Operand *operand, const Field *field, uint64_t width) {
   switch (operand->holds) {
   case HOLDS_ELEMENTS:
-    return call->request->field.bytes;
+    return field->bytes;
   case HOLDS_BITS:
-    return divide_up(width(call, operand), 8);
+    return divide_up(width, 8);
   case HOLDS_INDICES:
     return sizeof(uint32_t);
   case HOLDS_NUMBER:
     return 0;
   default:
-    return width(call, operand);
+    return width;
   }
 }
 
-uint64_t call_unit_bytes(const Call *call, size_t index) {
-  return unit_bytes(call, call_operand(call, index));
+inline uint64_t call_unit_bytes(const Call *call, size_t index) {
+  const Rule *rule = &call->request->rules[index];
+  const Operand *operand = rule->operand;
+  return operand->width_of == NULL
+             ? rule->unit_bytes
+             : unit_bytes(operand, &call->request->field, operand->width_of(call));
 }
 
-void call_start(Call *call, const Request *request, Argument *arguments) {
+static uint64_t alignment_of(const Operand *operand, uint64_t unit) {
+  if (operand->alignment != 0 || operand->on_host) {
+    return operand->on_host ? 1 : operand->alignment;
+  }
+  bool is_words = operand->holds == HOLDS_ELEMENTS || operand->holds == HOLDS_INDICES;
+  return is_words ? min_u64(unit & (~unit + 1), 16) : 1;
+}
+
+static Rule make_rule(const Operand *operand, const Request *request) {
+  uint64_t width = operand->width_from != 0 ? option_number(&request->options, operand->width_from)
+                                            : max_u64(operand->width, 1);
+  Rule rule = {operand, unit_bytes(operand, &request->field, width),
+               .exists = operand_exists(operand, &request->options)};
+  rule.misaligned = alignment_of(operand, rule.unit_bytes) - 1;
+  rule.given = rule.exists && operand_is_given(operand);
+  rule.gives_size = rule.given && operand->gives == MEMBER(size);
+  return rule;
+}
+
+/* Where both a table and a point give the size, it is the point that may be wrong. */
+void call_make_rules(Request *request) {
   const Operation *operation = request->operation;
-  call->request = request;
-  call->arguments = arguments;
-  call->count = operation->operand_count;
-  if (operation->operands[call->count - 1].each_variable) {
-    call->count += expr_variable_count(request->expr) - 1;
+  size_t last = operation->operand_count - 1;
+  size_t count =
+      last + (operation->operands[last].each_variable ? expr_variable_count(request->expr) : 1);
+  request->argument_count = count;
+  request->sizer = count;
+  for (size_t i = 0; i < count; i++) {
+    Rule rule = make_rule(&operation->operands[min_u64(i, last)], request);
+    request->rules[i] = rule;
+    if (rule.gives_size &&
+        (request->sizer == count ||
+         (request->rules[request->sizer].operand->as_exponent && !rule.operand->as_exponent))) {
+      request->sizer = i;
+    }
   }
-  call->names = NULL;
-  call->needs_scratch = true;
 }
 
 void call_start_usual(Call *call, const Request *request, Argument *arguments) {
@@ -76,11 +98,6 @@ void call_start_usual(Call *call, const Request *request, Argument *arguments) {
         operand->gives != 0 ? option_number(&request->options, operand->gives) : operand->usual;
     arguments[i] = (Argument){NULL, operand->as_exponent ? ceiling_log2(count) : count};
   }
-}
-
-static inline bool gives_size(const Call *call, const Operand *operand) {
-  return operand->gives == MEMBER(size) && operand_is_given(operand) &&
-         operand_exists(operand, &call->request->options);
 }
 
 /* Refuses an argument that does not stand for the size that the `first` has given. */
@@ -114,23 +131,8 @@ static inline bool fits_size(const Call *call, const Operand *operand, uint64_t 
   return count == call->size && (!operand->power_of_two || is_power_of_two(count));
 }
 
-/* The argument that others are compared with: a table rather than a point, where there are both. */
-static size_t first_giver(const Call *call) {
-  size_t first = call->count;
-  for (size_t i = 0; i < call->count; i++) {
-    const Operand *operand = call_operand(call, i);
-    if (gives_size(call, operand)) {
-      if (!operand->as_exponent) {
-        return i;
-      }
-      first = min_u64(first, i);
-    }
-  }
-  return first;
-}
-
-gft_status call_find_size(Call *call, gft_error *error) {
-  size_t first = first_giver(call);
+inline gft_status call_find_size(Call *call, gft_error *error) {
+  size_t first = call->request->sizer;
   call->size = first < call->count ? call->arguments[first].count : call->request->options.size;
   if (first == call->count) {
     return GFT_OK;
@@ -148,8 +150,8 @@ gft_status call_find_size(Call *call, gft_error *error) {
     call->size = UINT64_C(1) << call->size;
   }
   for (size_t i = 0; i < call->count; i++) {
-    const Operand *operand = call_operand(call, i);
-    if (gives_size(call, operand) && !fits_size(call, operand, call->arguments[i].count)) {
+    const Rule *rule = &call->request->rules[i];
+    if (rule->gives_size && !fits_size(call, rule->operand, call->arguments[i].count)) {
       return refuse_size(call, first, i, error);
     }
   }
@@ -157,10 +159,7 @@ gft_status call_find_size(Call *call, gft_error *error) {
 }
 
 /* It saturates, so that a count past the limit is seen to be. */
-static inline uint64_t find_count(const Call *call, const Operand *operand, uint64_t given) {
-  if (!operand_exists(operand, &call->request->options)) {
-    return 0;
-  }
+static inline uint64_t derive_count(const Call *call, const Operand *operand) {
   if (operand->count_of != NULL) {
     return operand->count_of(call);
   }
@@ -169,7 +168,7 @@ static inline uint64_t find_count(const Call *call, const Operand *operand, uint
       __builtin_add_overflow(count, operand->count, &count)) {
     return UINT64_MAX;
   }
-  return operand_is_given(operand) ? given : count;
+  return count;
 }
 
 gft_status call_measure(Call *call, gft_error *error) {
@@ -178,10 +177,13 @@ gft_status call_measure(Call *call, gft_error *error) {
     TRY(call->request->operation->check(call, error));
   }
   for (size_t i = 0; i < call->count; i++) {
-    const Operand *operand = call_operand(call, i);
-    uint64_t count = find_count(call, operand, call->arguments[i].count);
-    call->arguments[i].count = count;
-    bool overflows = __builtin_mul_overflow(count, unit_bytes(call, operand), &call->bytes[i]);
+    const Rule *rule = &call->request->rules[i];
+    const Operand *operand = rule->operand;
+    if (!rule->given) {
+      call->arguments[i].count = rule->exists ? derive_count(call, operand) : 0;
+    }
+    uint64_t count = call->arguments[i].count;
+    bool overflows = __builtin_mul_overflow(count, call_unit_bytes(call, i), &call->bytes[i]);
     if (overflows || call->bytes[i] > MAX_BYTES ||
         (count > MAX_SIZE && operand->holds != HOLDS_NUMBER)) {
       return FAIL(error, GFT_ERROR_ARGUMENT,

@@ -73,6 +73,7 @@ static gft_status describe(Request *request, gft_error *error) {
   if (request->operation->describe != NULL) {
     TRY(request->operation->describe(request, error));
   }
+  call_make_rules(request);
   Argument arguments[MAX_BUFFERS];
   Call call;
   call_start_usual(&call, request, arguments);

@@ -11,7 +11,21 @@
 #define LOG_MAX_SIZE 48
 #define MAX_SIZE (UINT64_C(1) << LOG_MAX_SIZE)
 
+enum {
+  MAX_BUFFERS = 36 /* a user's own kernel has 16 buffers, 16 numbers and its size */
+};
+
 typedef struct Operation Operation;
+
+/* What the options make of one argument's operand, worked out ahead so that launches stay cheap. */
+typedef struct Rule {
+  const struct Operand *operand;
+  uint64_t unit_bytes; /* unless a function gives its width */
+  uint64_t misaligned; /* the bits that its address must not have */
+  bool exists;
+  bool given;      /* it exists, and the caller gives its count */
+  bool gives_size; /* and that count stands for the size */
+} Rule;
 
 typedef struct Request {
   const Operation *operation;
@@ -22,6 +36,9 @@ typedef struct Request {
   Text facts;   /* what the generator needs to know of the problem */
   Text shape;   /* what arrives as arguments; it starts with the size */
   void *detail; /* the operation's own reading of the options; released with free() */
+  Rule rules[MAX_BUFFERS];
+  size_t argument_count;
+  size_t sizer; /* the argument that gives the size before any other, or argument_count */
 } Request;
 
 /* Checks `options` for the operation. The size is taken as it stands, zero included. */

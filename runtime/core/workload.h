@@ -4,10 +4,6 @@
 
 #include "runtime/core/request.h"
 
-enum {
-  MAX_BUFFERS = 36 /* a user's own kernel has 16 buffers, 16 numbers and its size */
-};
-
 typedef enum BufferRole {
   BUFFER_INPUT,    /* must be left as it was */
   BUFFER_OUTPUT,   /* every byte is written */

@@ -43,7 +43,7 @@ static gft_status count_input(Run *run, size_t index, uint64_t *bytes, gft_error
   }
   run->arguments[index].count = count;
   if (operand->gives != 0 && !operand->as_exponent) {
-    option_set_number(&run->draft.options, operand->gives, count);
+    run_set_option(run, operand->gives, count);
   }
   *bytes = count * unit.bytes;
   return GFT_OK;

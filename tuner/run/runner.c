@@ -74,6 +74,11 @@ gft_status run_execute(const Operation *operation, const Invocation *invocation,
   return status;
 }
 
+void run_set_option(Run *run, Member member, uint64_t value) {
+  option_set_number(&run->draft.options, member, value);
+  call_make_rules(&run->draft);
+}
+
 /* Keeps the name of a flag that is to do with an argument. */
 static const char *spell_flag(const Run *run, size_t index, const char *name) {
   snprintf(run->holdings->flags[index], sizeof run->holdings->flags[index], "--%s", name);

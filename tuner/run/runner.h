@@ -31,6 +31,9 @@ typedef struct Run {
 /* Runs an operation on the words that follow its name. */
 gft_status run_execute(const Operation *operation, const Invocation *invocation, gft_error *error);
 
+/* Changes a number or a switch of the draft. */
+void run_set_option(Run *run, Member member, uint64_t value);
+
 /* What an argument's file is a whole number of. */
 Unit run_unit(const Run *run, size_t index);
 

@@ -216,7 +216,7 @@ static gft_status take_paths(Run *run, Paths paths, gft_error *error) {
       spare -= elected;
     }
     if (elected && operand->when != 0) {
-      option_set_number(&run->draft.options, operand->when, 1);
+      run_set_option(run, operand->when, 1);
     }
   }
   return variadic ? take_variables(run, paths, error) : GFT_OK;
@@ -224,6 +224,7 @@ static gft_status take_paths(Run *run, Paths paths, gft_error *error) {
 
 gft_status run_find_sources(Run *run, gft_error *error) {
   TRY(complete_draft(run, error));
+  call_make_rules(&run->draft);
   call_start_usual(&run->call, &run->draft, run->arguments);
   for (size_t i = 0; i < run->call.count; i++) {
     const Operand *operand = call_operand(&run->call, i);

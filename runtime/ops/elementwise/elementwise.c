@@ -16,7 +16,11 @@ uint64_t tiling_blocks(const Tiling *tiling, uint64_t count) {
 }
 
 gft_status elementwise_queue(const Call *call, void *out, uint32_t chain, gft_error *error) {
-  ElementwiseArguments arguments = {.out = out, .count = call->size, .chain = chain};
+  ElementwiseArguments
+      arguments; /* clearing the inputs that no kernel reads would slow each launch */
+  arguments.out = out;
+  arguments.count = call->size;
+  arguments.chain = chain;
   uintptr_t addresses = (uintptr_t)out;
   for (size_t i = 1; i < call->count; i++) {
     arguments.inputs[i - 1] = call->arguments[i].memory;
