@@ -92,6 +92,7 @@ static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *op
 static const Case CASES[] = {
     {.options = CODEWORD_OF_512_MIB("flock", "flock-sha256"), .host_size = 1 << 13},
     {.options = CODEWORD_OF_512_MIB("flock", "flock-blake3"), .host_size = 1 << 13},
+    {.options = CODEWORD_OF_512_MIB("binius64", "b64-sha256")},
 };
 
 static const Baseline BASELINES[] = {
