@@ -59,8 +59,8 @@ static gft_status race(Benchmark *benchmark, Bench *bench, Track *track, gft_err
     Result *result = &benchmark->results[i];
     string_copy(result->variant, sizeof result->variant, lineup->items[i].plan->variant);
     series_summarise(&track->series[i], result);
-    TRY(imitation_estimate(&bench->planners.imitation, bench->planners.contexts[0]->generator,
-                           benchmark->request, result, error));
+    TRY(imitation_estimate(&bench->imitation, bench->context->generator, benchmark->request, result,
+                           error));
   }
   if (bench->sustain_seconds > 0) {
     TRY(sustain(benchmark, track, timer, bench->sustain_seconds, error));
@@ -72,7 +72,8 @@ gft_status benchmark_run(Benchmark *benchmark, Bench *bench, const Request *requ
                          gft_error *error) {
   benchmark->request = request;
   request->operation->workload(request, &benchmark->workload);
-  TRY(lineup_make(&benchmark->lineup, &bench->planners, request, bench->pins, error));
+  TRY(lineup_make(&benchmark->lineup, bench->context, &bench->imitation, request, bench->pins,
+                  error));
   Track *track = calloc(1, sizeof *track);
   if (track == NULL) {
     return FAIL_MEMORY(error);
@@ -83,7 +84,7 @@ gft_status benchmark_run(Benchmark *benchmark, Bench *bench, const Request *requ
   TRY(status);
   TRY(measure_planning(benchmark, error));
   if (!device_info(bench->meter.timer.device)->is_host && !benchmark->workload.waits &&
-      !imitation_is_on(&bench->planners.imitation)) {
+      !imitation_is_on(&bench->imitation)) {
     TRY(measure_launching(benchmark, &bench->meter, error));
   }
   if (bench->from_host && pipeline_serves(request)) {

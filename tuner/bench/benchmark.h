@@ -13,7 +13,8 @@ enum {
 
 /* What is the same for every case. */
 typedef struct Bench {
-  Planners planners;
+  gft_context *context;
+  Imitation imitation;
   Meter meter;
   Ceilings ceilings;
   const char *pins;       /* or NULL */

@@ -74,10 +74,9 @@ static gft_status add_combinations(Lineup *lineup, const char *pins, gft_error *
 }
 
 /* What the imitating device would run for itself, as far as that fits the imitated card. */
-static gft_status add_actual_choice(Lineup *lineup, const Planners *planners,
-                                    const Request *request, gft_error *error) {
-  const gft_context *context = planners->contexts[0];
-  const Target *actual = &planners->imitation.actual;
+static gft_status add_actual_choice(Lineup *lineup, const gft_context *context,
+                                    const Target *actual, const Request *request,
+                                    gft_error *error) {
   Choice choice = choice_make(context->store, request, NULL, &actual->model);
   Job here = request_job(request, actual);
   Job there = request_job(request, &context->target);
@@ -88,12 +87,13 @@ static gft_status add_actual_choice(Lineup *lineup, const Planners *planners,
   return add_contender(lineup, "Hopper's choice", fitted.variant, error);
 }
 
-static gft_status add_baselines(Lineup *lineup, const Planners *planners, const Request *request,
+static gft_status add_baselines(Lineup *lineup, const gft_context *context,
+                                const Imitation *imitation, const Request *request,
                                 gft_error *error) {
   const Operation *operation = request->operation;
   TRY(add_contender(lineup, "gftune", "", error));
-  if (imitation_is_on(&planners->imitation)) {
-    TRY(add_actual_choice(lineup, planners, request, error));
+  if (imitation_is_on(imitation)) {
+    TRY(add_actual_choice(lineup, context, &imitation->actual, request, error));
   }
   for (size_t i = 0; i < operation->baseline_count; i++) {
     TRY(add_contender(lineup, operation->baselines[i].label, operation->baselines[i].pins, error));
@@ -132,13 +132,12 @@ typedef struct Shift {
   gft_context *context;
   const Request *request;
   Lineup *lineup;
-  atomic_size_t *next;
-  pthread_t thread;
+  atomic_size_t next;
 } Shift;
 
 static void *make_plans(void *state) {
   Shift *shift = state;
-  for (size_t i = (*shift->next)++; i < shift->lineup->count; i = (*shift->next)++) {
+  for (size_t i = shift->next++; i < shift->lineup->count; i = shift->next++) {
     Contender *contender = &shift->lineup->items[i];
     plan_with_pins(&contender->plan, shift->context, shift->request, contender->pins,
                    &contender->error);
@@ -146,32 +145,18 @@ static void *make_plans(void *state) {
   return NULL;
 }
 
-static bool open_planner(Planners *planners, size_t index) {
-  gft_context_options options = GFT_CONTEXT_OPTIONS;
-  options.device = device_info(planners->contexts[0]->device)->name;
-  options.database = store_path(planners->contexts[0]->store);
-  gft_context **context = &planners->contexts[index];
-  if (*context == NULL && gft_context_open(context, &options, NULL) == GFT_OK) {
-    imitation_disguise(&planners->imitation, *context);
-  }
-  return *context != NULL;
-}
-
 /* Whatever helpers cannot be had, this thread does their work. */
-static void plan_in_parallel(Lineup *lineup, Planners *planners, const Request *request) {
-  atomic_size_t next = 0;
-  Shift shifts[MAX_PLANNERS];
-  size_t wanted = min_u64(min_u64(lineup->count, processor_count()), MAX_PLANNERS);
-  size_t started = 1;
-  for (; started < wanted && open_planner(planners, started); started++) {
-    shifts[started] = (Shift){planners->contexts[started], request, lineup, &next, 0};
-    if (pthread_create(&shifts[started].thread, NULL, make_plans, &shifts[started]) != 0) {
-      break;
-    }
+static void plan_in_parallel(Lineup *lineup, gft_context *context, const Request *request) {
+  Shift shift = {.context = context, .request = request, .lineup = lineup};
+  pthread_t helpers[MAX_CONTENDERS];
+  size_t count = 0;
+  while (count + 1 < min_u64(lineup->count, processor_count()) &&
+         pthread_create(&helpers[count], NULL, make_plans, &shift) == 0) {
+    count++;
   }
-  make_plans(&(Shift){planners->contexts[0], request, lineup, &next, 0});
-  for (size_t i = 1; i < started; i++) {
-    pthread_join(shifts[i].thread, NULL);
+  make_plans(&shift);
+  while (count > 0) {
+    pthread_join(helpers[--count], NULL);
   }
 }
 
@@ -194,16 +179,16 @@ static gft_status drop_the_planless(Lineup *lineup, bool first_is_needed, gft_er
   return fatal || kept == 0 ? FAIL(error, reason.status, "%s", reason.message) : GFT_OK;
 }
 
-gft_status lineup_make(Lineup *lineup, Planners *planners, const Request *request, const char *pins,
-                       gft_error *error) {
+gft_status lineup_make(Lineup *lineup, gft_context *context, const Imitation *imitation,
+                       const Request *request, const char *pins, gft_error *error) {
   memset(lineup, 0, sizeof *lineup);
   if (pins != NULL) {
     TRY(add_combinations(lineup, pins, error));
   } else {
-    TRY(add_baselines(lineup, planners, request, error));
+    TRY(add_baselines(lineup, context, imitation, request, error));
   }
-  resolve_pins(lineup, planners->contexts[0], request);
-  plan_in_parallel(lineup, planners, request);
+  resolve_pins(lineup, context, request);
+  plan_in_parallel(lineup, context, request);
   return drop_the_planless(lineup, pins == NULL, error);
 }
 
@@ -212,12 +197,6 @@ void lineup_free(Lineup *lineup) {
     gft_plan_free(lineup->items[i].plan);
   }
   lineup->count = 0;
-}
-
-void planners_close(Planners *planners) {
-  for (size_t i = 1; i < MAX_PLANNERS; i++) {
-    gft_context_close(planners->contexts[i]);
-  }
 }
 
 const char *contender_origin(const Contender *contender) {

@@ -5,8 +5,7 @@
 #include "tuner/imitation.h"
 
 enum {
-  MAX_CONTENDERS = 32,
-  MAX_PLANNERS = 16
+  MAX_CONTENDERS = 32
 };
 
 typedef struct Contender {
@@ -22,21 +21,11 @@ typedef struct Lineup {
   size_t count;
 } Lineup;
 
-/* A context makes one plan at a time, so several are opened to compile on several processors. They
- * share the device's primary CUDA context. Start from {.contexts = {first}}. */
-typedef struct Planners {
-  gft_context *contexts[MAX_PLANNERS];
-  Imitation imitation; /* which they all take part in, if it is on */
-} Planners;
-
-/* Closes all but the first context. */
-void planners_close(Planners *planners);
-
 /* Without pins: the plan that users get, in an imitation Hopper's variant, then the baselines. With
  * pins: one contender for each combination of their alternatives. Those that do not exist for this
  * problem or device are left out, unless all are. Free a lineup even if this fails. */
-gft_status lineup_make(Lineup *lineup, Planners *planners, const Request *request, const char *pins,
-                       gft_error *error);
+gft_status lineup_make(Lineup *lineup, gft_context *context, const Imitation *imitation,
+                       const Request *request, const char *pins, gft_error *error);
 void lineup_free(Lineup *lineup);
 
 /* Where a contender's variant came from: a plan's origin, or for pins "tuned" or "untuned". */

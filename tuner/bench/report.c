@@ -15,14 +15,14 @@ static void write_table(Table *table, Text *text) {
 
 void bench_write(const Bench *bench, Text *text) {
   const DeviceInfo *device = device_info(bench->meter.timer.device);
-  const Model *model = &bench->planners.contexts[0]->target.model;
+  const Model *model = &bench->context->target.model;
   if (device->is_host) {
     wrap_line(text, 2, "%s", model->name);
     text_printf(text, "  a CPU runs the kernels' text: these are not a GPU's figures\n");
   } else {
     text_printf(text, "%s, %d SMs\n", model->name, model->sm_count);
   }
-  imitation_write(&bench->planners.imitation, text);
+  imitation_write(&bench->imitation, text);
   Table table = {0};
   table_column(&table, "", ALIGN_LEFT);
   table_column(&table, "", ALIGN_RIGHT);
@@ -40,8 +40,7 @@ void bench_write(const Bench *bench, Text *text) {
 
 static void add_columns(Table *table, const Bench *bench, const Limit *bound) {
   table_column(table, "", ALIGN_LEFT);
-  table_column(table, imitation_is_on(&bench->planners.imitation) ? "estimate" : "time",
-               ALIGN_RIGHT);
+  table_column(table, imitation_is_on(&bench->imitation) ? "estimate" : "time", ALIGN_RIGHT);
   table_column(table, "spread", ALIGN_RIGHT);
   table_column(table, "rate", ALIGN_RIGHT);
   table_column(table, "relative", ALIGN_RIGHT);

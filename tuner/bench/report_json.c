@@ -12,8 +12,8 @@ static void write_measured(Json *json, const char *name, double value) {
 
 void bench_write_json(const Bench *bench, Json *json) {
   const DeviceInfo *device = device_info(bench->meter.timer.device);
-  json_string(json, "device", bench->planners.contexts[0]->target.model.name);
-  imitation_write_json(&bench->planners.imitation, json);
+  json_string(json, "device", bench->context->target.model.name);
+  imitation_write_json(&bench->imitation, json);
   json_boolean(json, "gpu", !device->is_host);
   json_open_object(json, "ceilings");
   for (size_t i = 0; i < LIMIT_COUNT; i++) {

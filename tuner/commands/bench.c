@@ -93,9 +93,8 @@ static gft_status open_bench(Bench *bench, Cases *cases, const Invocation *invoc
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "a card's link and heat cannot be imitated: leave out --from-host and --sustain");
   }
-  const Imitation *imitation = &bench->planners.imitation;
-  TRY(imitation_open(&bench->planners.imitation, invocation, &bench->planners.contexts[0], error));
-  gft_context *context = bench->planners.contexts[0];
+  TRY(imitation_open(&bench->imitation, invocation, &bench->context, error));
+  gft_context *context = bench->context;
   TRY(cases_select(cases, invocation, device_info(context->device), error));
   TRY(cases_check_pins(cases, context, error));
   bench->pins = cases_pins(cases);
@@ -104,8 +103,8 @@ static gft_status open_bench(Bench *bench, Cases *cases, const Invocation *invoc
   if (contention_detect(context->device)) {
     contention_warn(device_info(context->device));
   }
-  if (imitation_is_on(imitation)) {
-    ceilings_assume(&bench->ceilings, &imitation->card);
+  if (imitation_is_on(&bench->imitation)) {
+    ceilings_assume(&bench->ceilings, &bench->imitation.card);
     return GFT_OK;
   }
   return ceilings_measure(&bench->ceilings, context, &bench->meter, error);
@@ -122,8 +121,7 @@ static gft_status run_bench(const Invocation *invocation, gft_error *error) {
   text_free(&report.text);
   cases_free(&cases);
   meter_close(&bench.meter);
-  planners_close(&bench.planners);
-  gft_context_close(bench.planners.contexts[0]);
+  gft_context_close(bench.context);
   return status;
 }
 
