@@ -1,5 +1,6 @@
 /* `gftune tune`: shares a budget among the cases, searches each, and reports the standings. */
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "tuner/cases.h"
 #include "tuner/interrupt.h"
 #include "tuner/output/file.h"
@@ -13,9 +14,12 @@
 #include <string.h>
 
 /* Without --budget, each case has its operation's own, within these totals. */
-static const double GPU_SECONDS = 280;
+static const double GPU_SECONDS = 420;
 static const double HOST_SECONDS = 45;
 static const double HOST_SHARE = 0.25;
+
+/* How many cases ahead of the present one are compiled for. */
+static const size_t REHEARSED_CASES = 3;
 
 typedef struct Tune {
   Session session;
@@ -23,6 +27,7 @@ typedef struct Tune {
   double budget;      /* the whole command's */
   double weight;      /* the sum of the cases' default budgets */
   double owed_weight; /* the same, over the cases still to be searched */
+  size_t rehearsed;   /* the index of the last case that has been compiled for */
   double started_at;
   double end;
   Summary summary;
@@ -40,6 +45,17 @@ static double budget_of(const Tune *tune, const Request *request) {
   return round(1e6 * tune->budget * weight_of(request) / tune->weight) / 1e6;
 }
 
+static Allowance allowance_of(const Tune *tune, size_t index) {
+  double budget = budget_of(tune, tune->cases.items[index]);
+  return (Allowance){.budget = budget, .number = index + 1, .total = tune->cases.count};
+}
+
+static gft_status is_done(Tune *tune, const Request *request, bool *done, gft_error *error) {
+  TRY(session_has_searched(&tune->session, request, budget_of(tune, request), done, error));
+  *done = *done && !tune->session.force;
+  return GFT_OK;
+}
+
 static gft_status share_budget(Tune *tune, gft_error *error) {
   for (size_t i = 0; i < tune->cases.count; i++) {
     tune->weight += weight_of(tune->cases.items[i]);
@@ -52,8 +68,7 @@ static gft_status share_budget(Tune *tune, gft_error *error) {
   for (size_t i = 0; i < tune->cases.count; i++) {
     const Request *request = tune->cases.items[i];
     bool done = false;
-    TRY(session_has_searched(&tune->session, request, budget_of(tune, request), &done, error));
-    done = done && !tune->session.force;
+    TRY(is_done(tune, request, &done, error));
     tune->owed_weight += done ? 0 : weight_of(request);
     tune->end += done ? 0 : budget_of(tune, request);
   }
@@ -86,15 +101,29 @@ static gft_status report(Tune *tune, const Request *request, const Yield *yield,
   return status;
 }
 
+static gft_status rehearse_after(Tune *tune, size_t present, gft_error *error) {
+  size_t end = min_u64(present + 1 + REHEARSED_CASES, tune->cases.count);
+  for (size_t i = max_u64(present, tune->rehearsed) + 1; i < end; i++) {
+    bool done = false;
+    TRY(is_done(tune, tune->cases.items[i], &done, error));
+    if (!done) {
+      Allowance allowance = allowance_of(tune, i);
+      session_rehearse(&tune->session, tune->cases.items[i], &allowance);
+    }
+    tune->rehearsed = i;
+  }
+  return GFT_OK;
+}
+
 /* Time that a case leaves over, or overruns by, is shared among the cases after it. */
 static gft_status tune_case(Tune *tune, size_t index, gft_error *error) {
   const Request *request = tune->cases.items[index];
-  Allowance allowance = {
-      .budget = budget_of(tune, request), .number = index + 1, .total = tune->cases.count};
+  Allowance allowance = allowance_of(tune, index);
   bool done = false;
   Yield yield = {0};
-  TRY(session_has_searched(&tune->session, request, allowance.budget, &done, error));
-  if (!done || tune->session.force) {
+  TRY(is_done(tune, request, &done, error));
+  if (!done) {
+    TRY(rehearse_after(tune, index, error));
     double share = weight_of(request) / fmax(tune->owed_weight, weight_of(request));
     allowance.seconds = fmax(share * (tune->end - clock_seconds()), 0.01);
     tune->owed_weight -= weight_of(request);

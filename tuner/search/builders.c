@@ -106,10 +106,11 @@ static Program *find_program(const Builders *builders, const Digest *source) {
   return program;
 }
 
-static Program *add_program(Builders *builders, const Digest *source) {
+static Program *add_program(Builders *builders, const Job *job, const Digest *source) {
   Program *program = calloc(1, sizeof *program);
   if (program != NULL) {
     program->source = *source;
+    program->template_path = job->template_path;
     program->next = builders->programs;
     builders->programs = program;
   }
@@ -173,7 +174,8 @@ static void build(Builder *builder, Assignment *assignment, Trial *trial) {
   if (trial->measured && !trial->required) {
     trial->stage = STAGE_WAITING;
   } else {
-    Program *program = known != NULL ? known : add_program(builders, &source.hash);
+    Program *program =
+        known != NULL ? known : add_program(builders, &assignment->job, &source.hash);
     assignment->frontier.out_of_memory |= program == NULL;
     trial->program = program;
     trial->stage = program != NULL ? STAGE_WRITTEN : STAGE_WRITING;
@@ -186,6 +188,41 @@ static void build(Builder *builder, Assignment *assignment, Trial *trial) {
   text_free(&source.text);
 }
 
+static bool take_in_phase(Assignment *rehearsal, Phase phase, Task *task) {
+  rehearsal->frontier.phase = phase;
+  return frontier_take_task(&rehearsal->frontier, task);
+}
+
+static size_t count_rehearsing(const Builders *builders) {
+  size_t count = 0;
+  for (const Assignment *later = builders->rehearsals; later != NULL; later = later->next) {
+    count += later->busy;
+  }
+  return count;
+}
+
+/* The present case comes first. Once it has begun its last build, the next one's search starts.
+ * Otherwise later cases get only what they must build however short their time, and from a third of
+ * the builders, since a builder cannot be called back. */
+static Assignment *take_task(Builders *builders, Task *task) {
+  Assignment *present = builders->assignment;
+  if (present == NULL || frontier_take_task(&present->frontier, task)) {
+    return present;
+  }
+  Assignment *later = builders->rehearsals;
+  if (later != NULL && present->frontier.phase != PHASE_OPEN &&
+      take_in_phase(later, PHASE_OPEN, task)) {
+    return later;
+  }
+  if (count_rehearsing(builders) >= builders->count / 3) {
+    return NULL;
+  }
+  while (later != NULL && !take_in_phase(later, PHASE_OVERTIME, task)) {
+    later = later->next;
+  }
+  return later;
+}
+
 static void *work(void *state) {
   Builder *builder = state;
   Builders *builders = builder->team;
@@ -196,9 +233,9 @@ static void *work(void *state) {
   gft_status status = generator_open(&builder->generator, &error);
   pthread_mutex_lock(&builders->lock);
   while (!builders->stopping) {
-    Assignment *assignment = builders->assignment;
     Task task;
-    if (assignment == NULL || !frontier_take_task(&assignment->frontier, &task)) {
+    Assignment *assignment = take_task(builders, &task);
+    if (assignment == NULL) {
       pthread_cond_wait(&builders->changed, &builders->lock);
       continue;
     }
@@ -257,16 +294,41 @@ static void release_retired(Builders *builders) {
 }
 
 void builders_retire(Builders *builders, Assignment *assignment) {
-  builders->assignment = NULL;
+  if (builders->assignment == assignment) {
+    builders->assignment = NULL;
+  }
   assignment->next = builders->retired;
   builders->retired = assignment;
   release_retired(builders);
 }
 
-void builders_forget(Builders *builders) {
+void builders_rehearse(Builders *builders, Assignment *assignment) {
+  Assignment **link = &builders->rehearsals;
+  while (*link != NULL) {
+    link = &(*link)->next;
+  }
+  *link = assignment;
+  pthread_cond_broadcast(&builders->changed);
+}
+
+static void end_first_rehearsal(Builders *builders) {
+  Assignment *first = builders->rehearsals;
+  builders->rehearsals = first->next;
+  builders_retire(builders, first);
+}
+
+static bool any_has_template(const Assignment *list, const char *template_path) {
+  while (list != NULL && strcmp(list->job.template_path, template_path) != 0) {
+    list = list->next;
+  }
+  return list != NULL;
+}
+
+static void forget_programs(Builders *builders) {
   for (Program **link = &builders->programs; *link != NULL;) {
     Program *program = *link;
-    if (program->finished) {
+    if (program->finished && !any_has_template(builders->assignment, program->template_path) &&
+        !any_has_template(builders->rehearsals, program->template_path)) {
       *link = program->next;
       text_free(&program->image.code);
       free(program);
@@ -274,6 +336,16 @@ void builders_forget(Builders *builders) {
       link = &program->next;
     }
   }
+}
+
+void builders_assign(Builders *builders, Assignment *assignment) {
+  while (builders->rehearsals != NULL && builders->rehearsals->number <= assignment->number) {
+    assignment->build_seconds = builders->rehearsals->build_seconds;
+    end_first_rehearsal(builders);
+  }
+  builders->assignment = assignment;
+  forget_programs(builders);
+  pthread_cond_broadcast(&builders->changed);
 }
 
 void builders_stop(Builders *builders) {
@@ -285,8 +357,11 @@ void builders_stop(Builders *builders) {
   for (size_t i = 0; i < builders->count; i++) {
     pthread_join(builders->members[i].thread, NULL);
   }
+  while (builders->rehearsals != NULL) {
+    end_first_rehearsal(builders);
+  }
   release_retired(builders);
-  builders_forget(builders);
+  forget_programs(builders);
   pthread_cond_destroy(&builders->changed);
   pthread_mutex_destroy(&builders->lock);
 }

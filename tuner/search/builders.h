@@ -16,6 +16,7 @@ enum {
 /* One case, as the builders see it. */
 typedef struct Assignment {
   Job job;
+  size_t number;                           /* later cases have greater ones */
   char hints[MAX_HINTS][VARIANT_CAPACITY]; /* winners from elsewhere, or "" */
   Results earlier; /* results of other recipes, which stand where the source proves the same */
   Frontier frontier;
@@ -39,7 +40,10 @@ typedef struct Builders {
   pthread_mutex_t lock; /* guards what follows, and every assignment */
   pthread_cond_t changed;
   Assignment *assignment; /* what they work on, or NULL */
-  Assignment *retired;    /* a compiler cannot be stopped, so these may still be in use */
+  /* A list of the next cases, in order. Builders with nothing else to do compile what these will
+   * need, and their searches find the programs made. */
+  Assignment *rehearsals;
+  Assignment *retired; /* a compiler cannot be stopped, so these may still be in use */
   Program *programs;
   bool stopping;
 } Builders;
@@ -54,14 +58,19 @@ gft_status builders_start(Builders *builders, const gft_context *context, size_t
 /* Waits for the tasks under way, and releases every program. */
 void builders_stop(Builders *builders);
 
-/* With the lock held: takes the builders off their assignment, which came from malloc, without
- * waiting for them. They release it later. */
+/* The rest need the lock. Assignments come from malloc. */
+
+/* Adds a rehearsal to the end of the list. */
+void builders_rehearse(Builders *builders, Assignment *assignment);
+
+/* Sets the builders to work on an assignment, in place of its rehearsal, and releases the finished
+ * programs of templates that they no longer have work for. */
+void builders_assign(Builders *builders, Assignment *assignment);
+
+/* Takes the builders off an assignment without waiting for them. They release it later. */
 void builders_retire(Builders *builders, Assignment *assignment);
 
-/* With the lock held: waits until something changes, or `seconds` pass. */
+/* Waits until something changes, or `seconds` pass. */
 void builders_wait(Builders *builders, double seconds);
-
-/* With the lock held and no assignment: releases the finished programs. */
-void builders_forget(Builders *builders);
 
 #endif

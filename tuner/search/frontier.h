@@ -18,6 +18,7 @@ enum {
 /* One source, compiled once for all the variants that have it. */
 typedef struct Program {
   Digest source;
+  const char *template_path;
   Image image;
   bool finished;
   gft_error error; /* GFT_OK, or why it did not build */

@@ -137,21 +137,14 @@ static gft_status find_starting_points(Tuning *tuning, gft_error *error) {
 
 gft_status tuning_begin(Tuning *tuning, gft_error *error) {
   Session *session = tuning->session;
+  tuning->subject = request_subject(tuning->request, &session->target.model);
+  tuning->assignment->number = tuning->allowance->number;
   tuning->assignment->job = request_job(tuning->request, &session->target);
   set_goals(tuning);
   if (!session->force) {
     TRY(adopt_results(tuning, error));
   }
-  TRY(find_starting_points(tuning, error));
-  pthread_mutex_lock(&session->builders.lock);
-  if (session->last_operation != tuning->request->operation) {
-    builders_forget(&session->builders);
-  }
-  session->last_operation = tuning->request->operation;
-  session->builders.assignment = tuning->assignment;
-  pthread_cond_broadcast(&session->builders.changed);
-  pthread_mutex_unlock(&session->builders.lock);
-  return GFT_OK;
+  return find_starting_points(tuning, error);
 }
 
 static void announce(Tuning *tuning, const Result *result, bool in_final) {

@@ -87,6 +87,9 @@ static gft_status start_helpers(Session *session, gft_error *error) {
 static gft_status search(Tuning *tuning, gft_error *error) {
   Session *session = tuning->session;
   TRY(tuning_begin(tuning, error));
+  pthread_mutex_lock(&session->builders.lock);
+  builders_assign(&session->builders, tuning->assignment);
+  pthread_mutex_unlock(&session->builders.lock);
   if (session->meter_image.code.length == 0) {
     TRY(meter_compile(session->context, &session->target, &session->meter_image, error));
   }
@@ -109,7 +112,6 @@ static double final_seconds(const Tuning *tuning) {
 
 static gft_status conduct(Tuning *tuning, Yield *yield, gft_error *error) {
   Session *session = tuning->session;
-  tuning->subject = request_subject(tuning->request, &session->target.model);
   tuning->started_at = clock_seconds();
   tuning->final_seconds = final_seconds(tuning);
   TRY(start_helpers(session, error));
@@ -133,6 +135,20 @@ gft_status session_search(Session *session, const Request *request, const Allowa
                           Yield *yield, gft_error *error) {
   Tuning tuning = {.session = session, .request = request, .allowance = allowance};
   return conduct(&tuning, yield, error);
+}
+
+void session_rehearse(Session *session, const Request *request, const Allowance *allowance) {
+  Tuning tuning = {.session = session, .request = request, .allowance = allowance};
+  if (start_helpers(session, NULL) != GFT_OK) {
+    return;
+  }
+  tuning.assignment = calloc(1, sizeof *tuning.assignment);
+  if (tuning.assignment != NULL) {
+    bool begun = tuning_begin(&tuning, NULL) == GFT_OK;
+    pthread_mutex_lock(&session->builders.lock);
+    (begun ? builders_rehearse : builders_retire)(&session->builders, tuning.assignment);
+    pthread_mutex_unlock(&session->builders.lock);
+  }
 }
 
 gft_status session_survey(Session *session, const Request *request, const Candidates *variants,

@@ -24,7 +24,6 @@ typedef struct Session {
   Target target;
   Builders builders;
   bool has_builders;
-  const Operation *last_operation;
   Worker worker;
   Image meter_image;
   Progress progress;
@@ -34,7 +33,7 @@ typedef struct Session {
 typedef struct Allowance {
   double budget;  /* what the database remembers; infinite for an exhaustive search */
   double seconds; /* what it really gets, given how earlier cases kept to theirs */
-  size_t number;  /* for the progress bar: which case it is, and of how many */
+  size_t number;  /* which case it is, and of how many */
   size_t total;
 } Allowance;
 
@@ -62,6 +61,10 @@ gft_status session_has_searched(Session *session, const Request *request, double
 /* Searches one case, and saves its results and the code of its winner and baselines. */
 gft_status session_search(Session *session, const Request *request, const Allowance *allowance,
                           Yield *yield, gft_error *error);
+
+/* Has idle processors compile for a search that is to come. Call it in the order of the searches. A
+ * failure is left for that search to meet. */
+void session_rehearse(Session *session, const Request *request, const Allowance *allowance);
 
 /* Measures the given variants in about their order, for at most `seconds`, skipping those that the
  * database has. The results are saved as pinned and meet in no final, so they change no winner. */

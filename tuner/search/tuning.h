@@ -25,7 +25,7 @@ typedef struct Tuning {
   gft_error save_error;
 } Tuning;
 
-/* Reads what the database knows of the case, and sets the builders to work. */
+/* Fills a zeroed assignment with what the database knows of the case. */
 gft_status tuning_begin(Tuning *tuning, gft_error *error);
 
 /* Measures what the builders make until the time for the final has come, or nothing is left. Called
