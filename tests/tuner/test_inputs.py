@@ -4,6 +4,7 @@ import io
 import json
 import os
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -122,3 +123,16 @@ def test_fields_lists_names_that_it_understands(gftune):
         "x^233+x^74+1",
     ]
     assert max(map(len, gftune("$G fields").stdout.splitlines())) <= 100
+
+
+@pytest.mark.parametrize("table", ["cases.tsv", "keep.tsv"])
+def test_the_collected_cases_hold(run, root, build, table):
+    folder = root.parent / "shared/inputs"
+    if not folder.is_dir():
+        pytest.skip(f"the cases are missing: {folder}")
+    programs = {"GFTUNE_BIN": str(build / "gftune"), "GFTUNE_PYTHON": sys.executable}
+    package = str(root / "runtime/python")
+    report = run(
+        sys.executable, folder / "check.py", folder / table, PYTHONPATH=package, **programs
+    )
+    assert report.startswith("0 of ")
