@@ -86,7 +86,8 @@ static void add_operation(FlagList *flags, const Operation *operation) {
     if (operand->flag != NULL) {
       KnownFlag flag = make_flag(
           (Flag){operand->flag, flag_value_of_operand(operand), operand->about}, FLAG_OF_RUN);
-      flag.implies = operand->when;
+      bool has_switch = operand->when != 0 && option_of(operand->when)->kind == OPTION_SWITCH;
+      flag.implies = has_switch ? operand->when : 0;
       add_flag(flags, flag);
     }
   }

@@ -36,10 +36,12 @@ function Graph:intern(key, node)
   return self.nodes[key]
 end
 
+--- A scalar is a variable of degree 0.
 ---@param index integer
+---@param degree? integer
 ---@return Node
-function Graph:variable(index)
-  return self:intern("v" .. index, { kind = "variable", degree = 1, index = index })
+function Graph:variable(index, degree)
+  return self:intern("v" .. index, { kind = "variable", degree = degree or 1, index = index })
 end
 
 ---@param digits string
@@ -137,8 +139,8 @@ function Graph:read(program)
   for step in program:gmatch("%S+") do
     local symbol, rest = step:sub(1, 1), step:sub(2)
     local node
-    if symbol == "v" then
-      node = self:variable(tonumber(rest, 10))
+    if symbol == "v" or symbol == "s" then
+      node = self:variable(tonumber(rest, 10), symbol == "v" and 1 or 0)
     elseif symbol == "^" then
       node = self:power(table.remove(stack), tonumber(rest, 10))
     elseif symbol == "+" then

@@ -83,6 +83,12 @@ static inline gft_status call_queue_kernel(const Call *call, const Kernel *kerne
 
 const char *call_name(const Call *call, size_t index);
 
+/* The `count_of` an expression's scalars. */
+uint64_t call_scalar_count(const Call *call);
+
+/* Refuses a typed function's number of scalars unless it is the expression's. */
+gft_status call_check_scalar_count(const Request *request, uint64_t count, gft_error *error);
+
 /* The bytes in one of an argument's units. */
 uint64_t call_unit_bytes(const Call *call, size_t index);
 

@@ -29,10 +29,10 @@ const char *call_name(const Call *call, size_t index) {
                                 : operand->name;
 }
 
-static uint64_t unit_bytes(const Operand *operand, const Field *field, uint64_t width) {
-  switch (operand->holds) {
+static uint64_t unit_bytes(const Operand *operand, const Request *request, uint64_t width) {
+  switch (operand_content(operand, &request->options)) {
   case HOLDS_ELEMENTS:
-    return field->bytes;
+    return request->field.bytes;
   case HOLDS_BITS:
     return divide_up(width, 8);
   case HOLDS_INDICES:
@@ -47,9 +47,8 @@ static uint64_t unit_bytes(const Operand *operand, const Field *field, uint64_t 
 inline uint64_t call_unit_bytes(const Call *call, size_t index) {
   const Rule *rule = &call->request->rules[index];
   const Operand *operand = rule->operand;
-  return operand->width_of == NULL
-             ? rule->unit_bytes
-             : unit_bytes(operand, &call->request->field, operand->width_of(call));
+  return operand->width_of == NULL ? rule->unit_bytes
+                                   : unit_bytes(operand, call->request, operand->width_of(call));
 }
 
 static uint64_t alignment_of(const Operand *operand, uint64_t unit) {
@@ -63,7 +62,7 @@ static uint64_t alignment_of(const Operand *operand, uint64_t unit) {
 static Rule make_rule(const Operand *operand, const Request *request) {
   uint64_t width = operand->width_from != 0 ? option_number(&request->options, operand->width_from)
                                             : max_u64(operand->width, 1);
-  Rule rule = {operand, unit_bytes(operand, &request->field, width),
+  Rule rule = {operand, unit_bytes(operand, request, width),
                .exists = operand_exists(operand, &request->options)};
   rule.misaligned = alignment_of(operand, rule.unit_bytes) - 1;
   rule.given = rule.exists && operand_is_given(operand);
@@ -88,6 +87,20 @@ void call_make_rules(Request *request) {
       request->sizer = i;
     }
   }
+}
+
+uint64_t call_scalar_count(const Call *call) {
+  return expr_scalar_count(call->request->expr);
+}
+
+gft_status call_check_scalar_count(const Request *request, uint64_t count, gft_error *error) {
+  unsigned expected = expr_scalar_count(request->expr);
+  if (count != expected) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "give one value for each of the plan's scalars: that is %u, not %" PRIu64, expected,
+                count);
+  }
+  return GFT_OK;
 }
 
 void call_start_usual(Call *call, const Request *request, Argument *arguments) {

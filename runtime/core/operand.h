@@ -61,7 +61,7 @@ typedef struct Operand {
 
   bool each_variable; /* the last operand may stand for one for each variable of the expression */
   bool optional;      /* it may be left out, with NULL: its count is then zero */
-  Member when;        /* it exists only if this switch is set, which `gftune run` does for it */
+  Member when;        /* it exists only if this option is set; `gftune run` sets a switch for it */
   Member unless;      /* or only if this one is not */
 
   /* `gftune run` takes the inputs' files in order, except those that have a flag. A number's flag
@@ -86,6 +86,13 @@ static inline bool operand_is_given(const Operand *operand) {
 static inline bool operand_exists(const Operand *operand, const gft_plan_options *options) {
   return (operand->when == 0 || option_number(options, operand->when) != 0) &&
          (operand->unless == 0 || option_number(options, operand->unless) == 0);
+}
+
+/* Elements that have a `width_from` are rows of bits instead, in a plan that sets that option. */
+static inline Content operand_content(const Operand *operand, const gft_plan_options *options) {
+  bool packed = operand->holds == HOLDS_ELEMENTS && operand->width_from != 0 &&
+                option_number(options, operand->width_from) != 0;
+  return packed ? HOLDS_BITS : operand->holds;
 }
 
 Noun operand_noun(const Operand *operand);

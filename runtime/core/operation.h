@@ -106,6 +106,12 @@ struct Operation {
 #define USUAL_WORKLOAD                                                                             \
   .workload = workload_lay_out, .arrange = workload_arrange, .execute = workload_execute
 
+/* A pipeline has no way to take scalars. */
+static inline Streaming operation_streaming(const Operation *operation,
+                                            const gft_plan_options *options) {
+  return options->scalars != NULL ? STREAMS_NOT : operation->streams;
+}
+
 #define OPERATION(name) extern const Operation name;
 #include "runtime/ops/list.h"
 #undef OPERATION

@@ -38,6 +38,8 @@ const Option OPTIONS[] = {
     OPTION(eq_rows, OPTION_SWITCH),
     OPTION(matrices, OPTION_NUMBER),
     OPTION(slots, OPTION_NUMBER),
+    OPTION(scalars, OPTION_TEXT),
+    OPTION(transposed, OPTION_SWITCH),
     // clang-format on
 };
 

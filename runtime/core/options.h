@@ -6,6 +6,7 @@
 #include "gftune/plan.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef enum OptionKind {
   OPTION_TEXT,   /* const char * */
@@ -37,8 +38,11 @@ bool option_is_set(const Option *option, const gft_plan_options *options);
 /* The length of what an option points to: its bytes, or its text with the NUL. Otherwise zero. */
 size_t option_pointee_bytes(const Option *option, const gft_plan_options *options);
 
+/* A text reads as a number that is zero only if it is not set. */
 static inline uint64_t option_number(const gft_plan_options *options, Member member) {
-  return *(const uint64_t *)((const char *)options + member);
+  uint64_t number = 0;
+  memcpy(&number, (const char *)options + member, sizeof number);
+  return number;
 }
 
 static inline void option_set_number(gft_plan_options *options, Member member, uint64_t number) {

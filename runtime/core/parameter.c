@@ -198,8 +198,13 @@ gft_status parameter_read_field(Request *request, gft_error *error) {
 }
 
 gft_status parameter_read_expr(Request *request, gft_error *error) {
-  TRY(expr_parse(&request->expr, request->options.expr, &request->field, error));
+  const gft_plan_options *options = &request->options;
+  TRY(expr_parse_with_scalars(&request->expr, options->expr, options->scalars, &request->field,
+                              error));
   request_add(&request->problem, "expr=%s", expr_text(request->expr));
+  if (expr_scalar_count(request->expr) > 0) { /* they are the text's last letters */
+    request_add(&request->problem, "scalars=%u", expr_scalar_count(request->expr));
+  }
   text_append(&request->facts, ",", 1);
   expr_write_facts(request->expr, &request->facts);
   return GFT_OK;

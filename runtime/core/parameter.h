@@ -47,6 +47,11 @@ typedef struct Parameter {
 #define PARAMETER_EXPR \
   {MEMBER(expr), .required = true, .read = parameter_read_expr, \
    .about = "an expression of +, *, ^, variables and constants, such as a*b+c"}
+#define PARAMETER_SCALARS \
+  {MEMBER(scalars), .about = "the expression's names that are scalars, such as alpha,beta"}
+#define OPERAND_SCALARS \
+  {"scalars", BUFFER_INPUT, HOLDS_ELEMENTS, "an element for each of the plan's scalars, in their order", \
+   .on_host = true, .count_of = call_scalar_count, .when = MEMBER(scalars), .flag = "values"}
 // clang-format on
 
 gft_status parameter_read_field(Request *request, gft_error *error);

@@ -39,7 +39,8 @@ void workload_lay_out(const Request *request, Workload *workload) {
   for (size_t i = 0; i < call.count; i++) {
     const Operand *operand = call_operand(&call, i);
     workload_add(workload, (Buffer){call_name(&call, i), operand->role, call.bytes[i],
-                                    operand->holds == HOLDS_ELEMENTS, operand->on_host});
+                                    operand_content(operand, &request->options) == HOLDS_ELEMENTS,
+                                    operand->on_host});
     bool moved = operation->ceiling == CEILING_COPY || operand->role != BUFFER_OUTPUT;
     workload->ceiling_bytes += moved && !operand->on_host ? (double)call.bytes[i] : 0;
     workload->arranges |= operand->structure != NULL;

@@ -2,6 +2,7 @@
 #include "runtime/expr.h"
 
 #include "base/numbers.h"
+#include "runtime/expr/scalars.h"
 #include "runtime/field/polynomial.h"
 
 #include <inttypes.h>
@@ -21,7 +22,8 @@ enum {
 struct Expr {
   Text text;
   char *names[EXPR_MAX_VARIABLES];
-  unsigned variable_count;
+  unsigned variable_count; /* of all the names, until they are sorted */
+  unsigned scalar_count;
   size_t step_count;
   ExprStep steps[]; /* every step takes at least one character */
 };
@@ -29,6 +31,7 @@ struct Expr {
 typedef struct Parser {
   const char *text;
   const char *cursor;
+  const char *scalars;
   const Field *field;
   Expr *expr;
   unsigned depth;
@@ -219,18 +222,23 @@ static bool name_precedes(const char *a, const char *b) {
   return order != 0 ? order < 0 : strcmp(a, b) < 0;
 }
 
-static void sort_variables(Expr *expr) {
+/* `places` has 0 for each variable, and for each scalar its place in their list. */
+static void sort_names(Expr *expr, const unsigned *places) {
   unsigned ranks[EXPR_MAX_VARIABLES] = {0};
   char *sorted[EXPR_MAX_VARIABLES] = {0};
   for (unsigned i = 0; i < expr->variable_count; i++) {
     for (unsigned other = 0; other < expr->variable_count; other++) {
-      ranks[i] += name_precedes(expr->names[other], expr->names[i]);
+      ranks[i] += places[other] == places[i] ? name_precedes(expr->names[other], expr->names[i])
+                                             : places[other] < places[i];
     }
+    expr->scalar_count += places[i] != 0;
     sorted[ranks[i]] = expr->names[i];
   }
   memcpy((void *)expr->names, (const void *)sorted, sizeof sorted);
+  expr->variable_count -= expr->scalar_count;
   for (ExprStep *step = expr->steps; step < expr->steps + expr->step_count; step++) {
     if (step->kind == EXPR_VARIABLE) {
+      step->kind = places[step->number] != 0 ? EXPR_SCALAR : EXPR_VARIABLE;
       step->number = ranks[step->number];
     }
   }
@@ -252,13 +260,22 @@ static gft_status parse_whole(Parser *parser) {
     return refuse(parser, "there must be at least one variable");
   }
   TRY(text_check(&parser->expr->text, parser->error));
-  sort_variables(parser->expr);
+  unsigned places[EXPR_MAX_VARIABLES] = {0};
+  TRY(scalars_find(parser->scalars != NULL ? parser->scalars : "", parser->expr->names,
+                   parser->expr->variable_count, places, parser->error));
+  sort_names(parser->expr, places);
   return GFT_OK;
 }
 
 gft_status expr_parse(Expr **expr, const char *text, const Field *field, gft_error *error) {
+  return expr_parse_with_scalars(expr, text, NULL, field, error);
+}
+
+gft_status expr_parse_with_scalars(Expr **expr, const char *text, const char *scalars,
+                                   const Field *field, gft_error *error) {
   *expr = NULL;
-  Parser parser = {.text = text, .cursor = text, .field = field, .error = error};
+  Parser parser = {
+      .text = text, .cursor = text, .scalars = scalars, .field = field, .error = error};
   size_t length = strnlen(text, EXPR_MAX_LENGTH + 1);
   if (length > EXPR_MAX_LENGTH) {
     parser.cursor += EXPR_MAX_LENGTH;
@@ -281,7 +298,7 @@ void expr_free(Expr *expr) {
   if (expr == NULL) {
     return;
   }
-  for (unsigned i = 0; i < expr->variable_count; i++) {
+  for (unsigned i = 0; i < expr->variable_count + expr->scalar_count; i++) {
     free(expr->names[i]);
   }
   text_free(&expr->text);
@@ -298,6 +315,10 @@ unsigned expr_variable_count(const Expr *expr) {
 
 const char *expr_variable_name(const Expr *expr, unsigned index) {
   return expr->names[index];
+}
+
+unsigned expr_scalar_count(const Expr *expr) {
+  return expr->scalar_count;
 }
 
 const ExprStep *expr_steps(const Expr *expr, size_t *count) {

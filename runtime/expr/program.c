@@ -6,13 +6,17 @@
 
 #include <inttypes.h>
 
+static bool is_name(const ExprStep *step) {
+  return step->kind == EXPR_VARIABLE || step->kind == EXPR_SCALAR;
+}
+
 uint32_t expr_degree(const Expr *expr) {
   uint64_t stack[EXPR_MAX_STACK] = {0};
   uint64_t *top = stack;
   size_t count = 0;
   const ExprStep *steps = expr_steps(expr, &count);
   for (const ExprStep *step = steps; step < steps + count; step++) {
-    if (step->kind == EXPR_VARIABLE || step->kind == EXPR_CONSTANT) {
+    if (is_name(step) || step->kind == EXPR_CONSTANT) {
       *top++ = step->kind == EXPR_VARIABLE;
     } else if (step->kind == EXPR_POWER) {
       top[-1] *= step->number;
@@ -31,8 +35,8 @@ Element expr_evaluate(const Expr *expr, const Field *field, const Element *varia
   size_t count = 0;
   const ExprStep *steps = expr_steps(expr, &count);
   for (const ExprStep *step = steps; step < steps + count; step++) {
-    if (step->kind == EXPR_VARIABLE || step->kind == EXPR_CONSTANT) {
-      *top++ = step->kind == EXPR_VARIABLE ? variables[step->number] : step->constant;
+    if (is_name(step) || step->kind == EXPR_CONSTANT) {
+      *top++ = is_name(step) ? variables[step->number] : step->constant;
     } else if (step->kind == EXPR_POWER) {
       top[-1] = field_power(field, top[-1], step->number);
     } else {
@@ -53,8 +57,10 @@ void expr_write_facts(const Expr *expr, Text *facts) {
     if (step->kind == EXPR_CONSTANT) {
       Polynomial bits = polynomial_from_element(step->constant);
       polynomial_write_integer(&bits, facts);
-    } else if (step->kind == EXPR_VARIABLE || step->kind == EXPR_POWER) {
-      text_printf(facts, "%c%u", step->kind == EXPR_VARIABLE ? 'v' : '^', step->number);
+    } else if (is_name(step)) {
+      text_printf(facts, "%c%u", step->kind == EXPR_VARIABLE ? 'v' : 's', step->number);
+    } else if (step->kind == EXPR_POWER) {
+      text_printf(facts, "^%u", step->number);
     } else {
       text_printf(facts, "%c", step->kind == EXPR_ADD ? '+' : '*');
     }

@@ -16,6 +16,9 @@ static gft_status queue(Arrays *arrays, const Chunk *chunk, uint64_t first, gft_
   Call *call = &arrays->call;
   size_t input = 0;
   for (size_t i = 0; i < call->count; i++) {
+    if (!call_has(call, i)) {
+      continue;
+    }
     uint8_t *memory = call_operand(call, i)->role == BUFFER_OUTPUT
                           ? (uint8_t *)chunk->out + first * stage->out_unit_bytes
                           : (uint8_t *)chunk->inputs[input++] + first * stage->unit_bytes;
@@ -50,7 +53,7 @@ static gft_status plan_stage(Arrays *arrays, Streaming streams, gft_error *error
     const Operand *operand = call_operand(call, i);
     if (operand->role == BUFFER_OUTPUT) {
       *(streams == STREAMS_SUM ? &stage->out_chunk_bytes : &stage->out_unit_bytes) = call->bytes[i];
-    } else {
+    } else if (call_has(call, i)) {
       stage->input_count++;
       stage->unit_name = streams == STREAMS_MESSAGES ? "message" : operand_noun(operand).one;
       stage->unit_bytes = call->bytes[i];
@@ -90,11 +93,12 @@ gft_status gft_pipeline_run(gft_pipeline *pipeline, const gft_plan *plan, const 
                             const gft_source *inputs, size_t input_count, gft_error *error) {
   TRY(pipeline_expect(pipeline, plan, error));
   const Operation *operation = plan->request->operation;
-  if (operation->streams == STREAMS_NOT) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "gft_pipeline_run does not take a plan for %s: upload its operands and launch it, "
-                "or for a hash call gft_pipeline_hash",
-                operation->name);
+  if (operation_streaming(operation, &plan->request->options) == STREAMS_NOT) {
+    return FAIL(
+        error, GFT_ERROR_ARGUMENT,
+        "gft_pipeline_run does not take a plan for %s%s: upload its operands and launch it, "
+        "or for a hash call gft_pipeline_hash",
+        operation->name, operation->streams != STREAMS_NOT ? " with scalars" : "");
   }
   Arrays arrays = {.pipeline = pipeline, .plan = plan};
   TRY(plan_stage(&arrays, operation->streams, error));

@@ -8,8 +8,9 @@ static bool is_hash(const Request *request) {
 }
 
 bool pipeline_serves(const Request *request) {
-  return is_hash(request) ? hash_workload_is_plain(request)
-                          : request->operation->streams != STREAMS_NOT;
+  return is_hash(request)
+             ? hash_workload_is_plain(request)
+             : operation_streaming(request->operation, &request->options) != STREAMS_NOT;
 }
 
 gft_status pipeline_execute(gft_pipeline *pipeline, const gft_plan *plan, void *const *buffers,

@@ -30,20 +30,22 @@ DEVICE u32 weight_entry(u32 bit) {
  * which other threads are reading. */
 DEVICE void complete_nibble(Element *tables, u32 byte, u32 high_nibble) {
   Element low_weights[4];
-  Element sum = gf_zero();
+  Element high_sum = gf_zero();
   UNROLL
   for (u32 bit = 0; bit < 4; bit++) {
     low_weights[bit] = tables[byte_entry(byte, 1U << bit)];
     if (high_nibble >> bit & 1) {
-      sum = gf_add(sum, tables[byte_entry(byte, 16U << bit)]);
+      high_sum = gf_add(high_sum, tables[byte_entry(byte, 16U << bit)]);
     }
   }
   UNROLL
-  for (u32 count = 0; count < 16; count++) {
-    u32 value = 16 * high_nibble + (count ^ count >> 1); /* in Gray code order */
-    if (count > 0) {
-      sum = gf_add(sum, low_weights[lowest_bit(count)]);
+  for (u32 low_nibble = 0; low_nibble < 16; low_nibble++) {
+    Element sum = high_sum;
+    UNROLL
+    for (u32 bit = 0; bit < 4; bit++) {
+      sum = low_nibble >> bit & 1 ? gf_add(sum, low_weights[bit]) : sum;
     }
+    u32 value = 16 * high_nibble + low_nibble;
     if (value == 0 || (value & (value - 1)) != 0) {
       tables[byte_entry(byte, value)] = sum;
     }

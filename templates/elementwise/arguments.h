@@ -24,4 +24,15 @@ typedef struct StridedArguments {
   uint64_t strides[STRIDED_MAX_AXES]; /* modulo 2^64 */
 } StridedArguments;
 
+/* A template lowers this to what its expression needs, so that launches copy no more. */
+#ifndef SCALAR_WORDS
+#define SCALAR_WORDS (ELEMENTWISE_MAX_INPUTS * 16)
+#endif
+
+/* For `map` with scalars. */
+typedef struct ScalarArguments {
+  ElementwiseArguments arrays;
+  uint64_t scalars[SCALAR_WORDS];
+} ScalarArguments;
+
 #endif

@@ -1,10 +1,11 @@
 /* Applies the template's `compute` to chunks, or for a small field its `compute_packed`, which
  * takes a word of elements at a time. */
+#include "templates/common/unpack.cu"
 #include "templates/elementwise/chunk.cu"
 
 #if PACKED
 
-DEVICE Chunk compute_chunk(const Chunk chunks[INPUTS]) {
+DEVICE Chunk compute_chunk(const Chunk chunks[INPUTS], const u64 *scalars) {
   u64 low[INPUTS];
   u64 high[INPUTS];
   UNROLL
@@ -18,14 +19,14 @@ DEVICE Chunk compute_chunk(const Chunk chunks[INPUTS]) {
 
 #else
 
-DEVICE Chunk compute_chunk(const Chunk chunks[INPUTS]) {
+DEVICE Chunk compute_chunk(const Chunk chunks[INPUTS], const u64 *scalars) {
   Chunk result = chunk_zero();
   UNROLL
   for (u32 place = 0; place < PER_CHUNK; place++) {
-    Element variables[INPUTS];
+    Element variables[INPUTS + SCALARS];
     UNROLL
-    for (u32 input = 0; input < INPUTS; input++) {
-      variables[input] = chunk_get(chunks[input], place);
+    for (u32 i = 0; i < INPUTS + SCALARS; i++) {
+      variables[i] = i < INPUTS ? chunk_get(chunks[i], place) : unpack_element(scalars, i - INPUTS);
     }
     result = chunk_put(result, place, compute(variables));
   }

@@ -12,7 +12,7 @@ DEVICE void elementwise(const ElementwiseArguments *arguments) {
     for (u32 left = arguments->chain; left > 0; left -= STEPS) {
       UNROLL
       for (u32 i = 0; i < STEPS * ITEMS; i++) {
-        pairs[i % ITEMS][i / ITEMS % 2] = compute_chunk(pairs[i % ITEMS]);
+        pairs[i % ITEMS][i / ITEMS % 2] = compute_chunk(pairs[i % ITEMS], 0);
       }
     }
     UNROLL

@@ -41,6 +41,10 @@ return function(operation)
     constants = function(job, variant)
       local constants = tile.constants(variant, operation.inputs(job))
       constants.PACKED = operation.packs == true and tile.packed(job)
+      if job.problem.scalars then
+        constants.SCALARS = job.problem.scalars
+        constants.SCALAR_WORDS = job.problem.scalars * job.field.words
+      end
       return constants
     end,
     code = function(job)

@@ -92,6 +92,7 @@ function tile.constants(variant, inputs)
     BLOCK = variant.block,
     ITEMS = variant.items,
     INPUTS = inputs,
+    SCALARS = 0,
     STAGED = variant.store == "staged",
   }
 end
@@ -105,7 +106,7 @@ function tile.entries(job, variant)
   return {
     {
       name = "elementwise",
-      arguments = "ElementwiseArguments",
+      arguments = job.problem.scalars and "ScalarArguments" or "ElementwiseArguments",
       block = variant.block,
       shared_bytes = shared_bytes,
     },

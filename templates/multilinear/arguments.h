@@ -23,8 +23,8 @@ typedef struct FoldArguments {
   uint64_t point[FOLD_LAUNCH_VARIABLES * POINT_ELEMENT_WORDS];
 } FoldArguments;
 
-/* table[c count + j] = eq(point, c) table[j] for j below `count`. A count of 1 is the start, where
- * table[0] is taken to be 1. */
+/* table[c count + j] = eq(point, c) table[j] for j below `count`. A count of 0 is the start, which
+ * writes eq(point) itself. */
 typedef struct EqArguments {
   void *table;
   uint64_t count;

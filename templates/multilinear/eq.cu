@@ -1,4 +1,4 @@
-/* Extends a table of eq by several variables, in place: each thread alone reads its column's
+/* Extends a table by several variables, in place: each thread alone reads its column's
  * value, and then writes the whole column. */
 #include "templates/multilinear/arguments.h"
 #include "templates/multilinear/weights.cu"
@@ -8,7 +8,7 @@ DEVICE void extend(const EqArguments *arguments) {
   Element *table = (Element *)arguments->table;
   u32 rows = 1U << arguments->variables;
   share_weights(weights, arguments->point, (u32)arguments->variables, BLOCK);
-  if (arguments->count == 1) {
+  if (arguments->count == 0) {
     for (u32 row = thread_index(); row < rows; row += BLOCK) {
       table[row] = weights[row];
     }

@@ -1,14 +1,5 @@
 /* The weights that fold a table: the values of eq at a point of a few variables. */
-
-/* One element of a point, or of any others that are passed as words. */
-DEVICE Element unpack_element(const u64 *words, u32 index) {
-  Element element;
-  UNROLL
-  for (u32 i = 0; i < ELEMENT_WORDS; i++) {
-    element.word[i] = (Word)words[index * ELEMENT_WORDS + i];
-  }
-  return element;
-}
+#include "templates/common/unpack.cu"
 
 /* The factor of one variable: z if its bit of `index` is set, else 1 + z. */
 DEVICE Element eq_factor(const u64 *point, u32 variable, u64 index) {

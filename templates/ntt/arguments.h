@@ -73,6 +73,7 @@ typedef struct Layout {
   uint32_t kept_bits;                /* in a blocked layout, the index has these bits first, */
   uint32_t lowered_bits;             /* then these, */
   uint32_t raised_bits;              /* then these, which in natural order come before them */
+  uint32_t cut_bits; /* the transposed encoder writes only the first 2^-cut_bits of the array */
 } Layout;
 
 typedef struct Layer {

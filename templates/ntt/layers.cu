@@ -23,8 +23,12 @@ DEVICE Element multiply_add(Element a, Twiddle twiddle, Element c, LayerKind kin
   return kind == LAYER_NONE ? c : full_product_add(a, twiddle.factor, c);
 }
 
+/* The transpose takes its layers in the inverse's order, so INVERSE is set for it too. */
 DEVICE void butterfly(Element *u, Element *v, Twiddle twiddle, LayerKind kind) {
-#if INVERSE
+#if TRANSPOSED
+  *u = gf_add(*u, *v);
+  *v = multiply_add(*u, twiddle, *v, kind);
+#elif INVERSE
   *v = gf_add(*v, *u);
   *u = multiply_add(*v, twiddle, *u, kind);
 #else

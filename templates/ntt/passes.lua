@@ -200,7 +200,8 @@ function passes.constants(job, variant)
     PADDED_ELEMENTS = passes.padded_elements(variant),
     SHARED_PARTS = shared_parts(variant),
     WINDOW_BITS = variant.layers,
-    INVERSE = job.problem.direction == "inverse",
+    INVERSE = job.problem.direction == "inverse" or job.problem.transposed ~= nil,
+    TRANSPOSED = job.problem.transposed ~= nil,
     REVERSAL = job.problem.preset == "binius64",
     SHORT_TWIDDLES = passes.has_short_twiddles(job),
     ASYNC_LOADS = variant.load == "async",
@@ -254,7 +255,8 @@ function passes.work(job, variant)
   local shape = job.shape
   local size, lanes = shape.size or 1, shape.lanes or 1
   local elements = size << (shape.log_inv_rate or 0)
-  local layers = ceiling_log2(size // lanes) - (shape.skip or 0)
+  local positions = (job.problem.transposed and elements or size) // lanes
+  local layers = ceiling_log2(positions) - (shape.skip or 0)
   local short = variant.short == "yes" and (shape.basis or "standard") == "standard"
   local short_layers = short and math.min(2, layers) or 0
   local count = pass_count(variant, layers, lanes)

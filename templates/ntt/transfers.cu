@@ -155,6 +155,12 @@ DEVICE bool is_past_edge(const Pass *pass, const Tile *tile) {
   return matrix_column(pass, tile, first_index(tile->thread, pass->to.window_bit)) >= pass->columns;
 }
 
+DEVICE bool is_cut_off(const Pass *pass, const Element *place) {
+  const Layout *to = &pass->to;
+  u64 kept = (to->row_mask + 1) * pass->columns >> to->cut_bits;
+  return TRANSPOSED && place >= (const Element *)to->base + kept;
+}
+
 DEVICE void write_global(const Pass *pass, const Tile *tile, const Element *held) {
   const Layout *to = &pass->to;
   if (is_past_edge(pass, tile)) {
@@ -163,7 +169,10 @@ DEVICE void write_global(const Pass *pass, const Tile *tile, const Element *held
   u8 *first = global_element(pass, to, tile, first_index(tile->thread, to->window_bit));
   UNROLL
   for (u32 i = 0; i < HELD; i++) {
-    store_once((Element *)(first + global_offset(to, i)), held[i]);
+    Element *place = (Element *)(first + global_offset(to, i));
+    if (!is_cut_off(pass, place)) {
+      store_once(place, held[i]);
+    }
   }
 }
 

@@ -26,8 +26,14 @@
 enum {
   MAX_TABLES = 16,
   MAX_PASS_ROUNDS = 4,
-  MAX_GRID_POINTS = 81
+  MAX_GRID_POINTS = 81,
+  ROW_WEIGHTS = 64 /* one for each bit of a row, in tables of packed bits */
 };
+
+/* A template lowers this to what its problem needs, so that launches copy no more. */
+#ifndef CONSTANT_WORDS
+#define CONSTANT_WORDS (MAX_TABLES * POINT_ELEMENT_WORDS)
+#endif
 
 /* In device memory. It is all zeros between passes. */
 typedef struct Totals {
@@ -63,6 +69,9 @@ typedef struct PassArguments {
   uint32_t addend_table;
   const void *addend;
   uint64_t addend_scalar[POINT_ELEMENT_WORDS];
+
+  uint64_t sources_are_bits;
+  uint64_t constants[CONSTANT_WORDS]; /* the expression's scalars, and then any rows' weights */
 } PassArguments;
 
 /* Writes two pyramids of 2^(levels + 1) elements each. Level l of a pyramid starts at its element

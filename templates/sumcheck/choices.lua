@@ -39,6 +39,27 @@ local function round_counts(most)
   end
 end
 
+--- From packed bits, a thread holds the whole grid, and the second pass's byte tables must fit.
+---@param job Job
+---@return integer[]
+local function first_counts(job)
+  if not job.problem.row_bits then
+    return round_counts(layout.MAX_ROUNDS)(job)
+  end
+  local held = layout.grid_points(job, 2) <= MAX_INNER_POINTS
+  return held and layout.byte_tables_bytes(2) <= job.target.max_shared_bytes and { 1, 2 } or { 1 }
+end
+
+--- The values of an axis that applies only from packed bits, or only without them.
+---@param bits boolean
+---@param values AxisValue[]
+---@return fun(job: Job): AxisValue[]
+local function where_bits(bits, values)
+  return function(job)
+    return (job.problem.row_bits ~= nil) == bits and values or {}
+  end
+end
+
 --- The winners on an H200 for products of a few tables, by degree.
 local WINNERS = {
   { first = 3, rounds = 3, inner = 1, tail = 6, block = 256, items = 4, registers = 96 },
@@ -108,8 +129,10 @@ choices.AXES = {
   {
     name = "first",
     about = "rounds in the first pass over the tables",
-    values = round_counts(layout.MAX_ROUNDS),
-    default = usual("first"),
+    values = first_counts,
+    default = function(job, chosen)
+      return job.problem.row_bits and #first_counts(job) or usual("first")(job, chosen)
+    end,
     plain = 1,
     group = "passes",
   },
@@ -145,7 +168,7 @@ choices.AXES = {
   {
     name = "items",
     about = "cells for each thread in a tile of the first pass",
-    values = { 1, 2, 4 },
+    values = where_bits(false, { 1, 2, 4 }),
     default = usual("items"),
   },
   {
@@ -153,6 +176,20 @@ choices.AXES = {
     about = "the most that a thread may use",
     values = { 64, 96, 128, 168, 255 },
     default = usual("registers"),
+  },
+  {
+    name = "threads",
+    about = "threads on an SM in the two passes that read packed bits",
+    values = where_bits(true, { 256, 384, 512, 640 }),
+    default = 384,
+    group = "bits",
+  },
+  {
+    name = "defer",
+    about = "1 has the first pass over packed bits reduce its sums once, and 0 after each cell",
+    values = where_bits(true, { 0, 1 }),
+    default = 0,
+    group = "bits",
   },
 }
 

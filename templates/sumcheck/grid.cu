@@ -1,6 +1,6 @@
 /* Sums the composition over a tile at each point of the grid, which has POINTS points along each
  * dimension. */
-#include "templates/common/sum.cu"
+#include "templates/common/unpack.cu"
 #include "templates/sumcheck/tile.cu"
 
 /* The sum at one point, which is reduced only at the end of the pass. */
@@ -8,6 +8,14 @@ typedef struct Sum {
   Unreduced products;
   Element others;
 } Sum;
+
+DEVICE void clear_sums(Pass pass, Sum *sums) {
+  UNROLL
+  for (u32 point = 0; point < pass.points; point++) {
+    sums[point].products = gf_unreduced_zero();
+    sums[point].others = gf_zero();
+  }
+}
 
 /* A digit stands for the element with the same bits, but the last one for infinity, unless it is 1.
  * That makes the first three points free, and the rest products by very short elements. */
@@ -76,9 +84,27 @@ DEVICE void add_point(Sum *sum, const Element *variables, bool infinite, const E
 #endif
 }
 
-DEVICE void add_cell(Pass pass, u32 slice, const Element *buffer, u32 cell, Sum *sums) {
+/* Adds a cell to the sums of a slice. `corners` has each table's over the slice's `inner`
+ * dimensions. */
+DEVICE void add_corners(Pass pass, const PassArguments *arguments, u32 slice, u32 inner,
+                        const Element *corners, const Element *weight, Sum *sums) {
+  UNROLL
+  for (u32 point = 0; point < pass.points; point++) {
+    Element variables[TABLES + SCALARS];
+    UNROLL
+    for (u32 i = 0; i < TABLES + SCALARS; i++) {
+      variables[i] = i < TABLES ? multilinear_at(corners + (i << inner), 1, inner, point)
+                                : unpack_element(arguments->constants, i - TABLES);
+    }
+    bool infinite = reaches_infinity(point) || reaches_infinity(slice);
+    add_point(&sums[point], variables, infinite, weight);
+  }
+}
+
+DEVICE void add_cell(Pass pass, const PassArguments *arguments, u32 slice, const Element *buffer,
+                     u32 cell, Sum *sums) {
   u32 outer = pass.rounds - INNER;
-  Element corners[TABLES][1 << INNER];
+  Element corners[TABLES << INNER];
   UNROLL
   for (u32 table = 0; table < TABLES; table++) {
     Element values[1 << MAX_PASS_ROUNDS];
@@ -88,64 +114,34 @@ DEVICE void add_cell(Pass pass, u32 slice, const Element *buffer, u32 cell, Sum 
     }
     UNROLL
     for (u32 corner = 0; corner < 1 << INNER; corner++) {
-      corners[table][corner] = multilinear_at(values + corner, 1 << INNER, outer, slice);
+      corners[table << INNER | corner] = multilinear_at(values + corner, 1 << INNER, outer, slice);
     }
   }
-  UNROLL
-  for (u32 point = 0; point < INNER_POINTS; point++) {
-    Element variables[TABLES];
-    UNROLL
-    for (u32 table = 0; table < TABLES; table++) {
-      variables[table] = multilinear_at(corners[table], 1, INNER, point);
-    }
-    bool infinite = reaches_infinity(point) || reaches_infinity(slice);
-    add_point(&sums[point], variables, infinite, buffer + table_offset(pass, TABLES) + cell);
-  }
+  add_corners(pass, arguments, slice, INNER, corners, buffer + table_offset(pass, TABLES) + cell,
+              sums);
 }
 
-DEVICE void add_slice(Pass pass, u32 slice, u32 cells, const Element *buffer, Sum *sums) {
+DEVICE void add_slice(Pass pass, const PassArguments *arguments, u32 slice, u32 cells,
+                      const Element *buffer, Sum *sums) {
   NO_UNROLL
   for (u32 cell = thread_index() % pass.slice_threads; cell < cells; cell += pass.slice_threads) {
-    add_cell(pass, slice, buffer, cell, sums);
+    add_cell(pass, arguments, slice, buffer, cell, sums);
   }
 }
 
 /* Where the code stays small, each slice gets a copy of its own with the points as constants. */
-DEVICE void add_tile(Pass pass, u32 cells, const Element *buffer, Sum *sums) {
+DEVICE void add_tile(Pass pass, const PassArguments *arguments, const Element *buffer, Sum *sums) {
+  u32 cells = filled_cells(pass, arguments);
   u32 own = thread_index() / pass.slice_threads;
 #if SPECIALISE
 #define SLICE_CASE(slice)                                                                          \
   case slice:                                                                                      \
     if ((slice) < pass.slices) {                                                                   \
-      add_slice(pass, slice, cells, buffer, sums);                                                 \
+      add_slice(pass, arguments, slice, cells, buffer, sums);                                      \
     }                                                                                              \
     break;
   switch (own) { SLICE_CASES }
 #else
-  add_slice(pass, own, cells, buffer, sums);
+  add_slice(pass, arguments, own, cells, buffer, sums);
 #endif
-}
-
-/* Adds the block's sums to the totals. They go through shared memory so that the atomics of a warp
- * touch adjacent words. */
-DEVICE void add_to_totals(Pass pass, const Sum *sums, Element *shared, Totals *totals) {
-  UNROLL
-  for (u32 point = 0; point < INNER_POINTS; point++) {
-    Element sum = warp_sum(gf_reduce_add(sums[point].products, sums[point].others));
-    if (thread_index() % WARP == 0) {
-      shared[thread_index() / WARP * INNER_POINTS + point] = sum;
-    }
-  }
-  block_barrier();
-  u32 warps = pass.slice_threads / WARP;
-  for (u32 word = thread_index(); word < pass.slices * INNER_POINTS * ELEMENT_WORDS;
-       word += pass_threads(pass)) {
-    u32 point = word / ELEMENT_WORDS;
-    const Element *first = shared + point / INNER_POINTS * warps * INNER_POINTS;
-    u64 total = 0;
-    for (u32 warp = 0; warp < warps; warp++) {
-      total ^= first[warp * INNER_POINTS + point % INNER_POINTS].word[word % ELEMENT_WORDS];
-    }
-    atomic_xor64(&totals->words[word], total);
-  }
 }

@@ -6,6 +6,7 @@ local WARP = 32
 local REGISTERS_PER_SM = 65536
 local THREADS_PER_SM = 1024 -- that every card holds
 local BANK_BYTES = 128
+local WORD_TABLES_BYTES = 32 << 10 -- as in common/byte_tables.cu
 
 --- As MAX_PASS_ROUNDS and MAX_GRID_POINTS in arguments.h.
 layout.MAX_ROUNDS = 4
@@ -35,6 +36,13 @@ end
 ---@return integer
 function layout.weights_bytes(job)
   return math.max(job.field.bytes << layout.MAX_ROUNDS, BANK_BYTES)
+end
+
+--- The bytes of the tables that map packed bits to values that are folded so many times.
+---@param variables integer
+---@return integer
+function layout.byte_tables_bytes(variables)
+  return WORD_TABLES_BYTES << variables
 end
 
 --- The power of two, a warp or more, that brings the block nearest to `block` threads.
@@ -87,7 +95,8 @@ end
 ---@return Pass first
 ---@return Pass later
 function layout.passes(job, variant)
-  return pass(job, variant, variant.first, variant.items), pass(job, variant, variant.rounds, 1)
+  local first = pass(job, variant, variant.first, variant.items or 1)
+  return first, pass(job, variant, variant.rounds, 1)
 end
 
 return layout

@@ -1,51 +1,16 @@
 /* The passes of sumcheck. Each reads the tables once, folds them by the challenges since the last
  * pass, and sums the composition on a grid from which the host works out the next few rounds. */
+#include "templates/sumcheck/answer.cu"
 #include "templates/sumcheck/folding.cu"
-#include "templates/sumcheck/grid.cu"
 
 DEVICE Pass first_pass(void) {
-  Pass pass = {FIRST_ROUNDS, FIRST_CELLS, FIRST_SLICES, FIRST_SLICE_THREADS};
+  Pass pass = {FIRST_ROUNDS, FIRST_CELLS, FIRST_SLICES, FIRST_SLICE_THREADS, INNER_POINTS};
   return pass;
 }
 
 DEVICE Pass later_pass(void) {
-  Pass pass = {LATER_ROUNDS, LATER_CELLS, LATER_SLICES, LATER_SLICE_THREADS};
+  Pass pass = {LATER_ROUNDS, LATER_CELLS, LATER_SLICES, LATER_SLICE_THREADS, INNER_POINTS};
   return pass;
-}
-
-/* Tells the host, which is polling, that the block has written the answer. */
-DEVICE void send_receipt(const PassArguments *arguments) {
-  block_barrier();
-  if (thread_index() == 0) {
-    fence_system();
-    *(volatile u64 *)arguments->receipt = arguments->ticket;
-  }
-}
-
-/* Whether every other block has added to the totals. `shared` is a word that nothing else uses. */
-DEVICE bool finishes_last(Totals *totals, u32 *shared) {
-  block_barrier();
-  if (thread_index() == 0) {
-    fence_device();
-    *shared = atomic_add32(&totals->finished_blocks, 1);
-    fence_device();
-  }
-  block_barrier();
-  return *shared == block_count() - 1;
-}
-
-/* Moves the totals to the host, and leaves zeros for the next pass. */
-DEVICE void send_totals(Pass pass, const PassArguments *arguments) {
-  Totals *totals = arguments->totals;
-  for (u32 word = thread_index(); word < pass.slices * INNER_POINTS * ELEMENT_WORDS;
-       word += pass_threads(pass)) {
-    ((u64 *)arguments->answer)[word] = load_coherent64(&totals->words[word]);
-    totals->words[word] = 0;
-  }
-  if (thread_index() == 0) {
-    totals->finished_blocks = 0;
-  }
-  send_receipt(arguments);
 }
 
 /* What a kernel does with each tile. */
@@ -77,11 +42,7 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
     share_weights(fold_weights, arguments->point, arguments->fold_variables, pass_threads(pass));
   }
   Sum sums[INNER_POINTS];
-  UNROLL
-  for (u32 point = 0; point < INNER_POINTS; point++) {
-    sums[point].products = gf_unreduced_zero();
-    sums[point].others = gf_zero();
-  }
+  clear_sums(pass, sums);
   u64 tiles = tile_count(pass, arguments);
   u32 side = 0;
   NO_UNROLL
@@ -89,7 +50,7 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
     Element *fetched = buffers + side * buffer_elements(pass);
     bool weighs = WEIGHTED && (duties & SUMS) && next < tiles &&
                   thread_index() < filled_cells(pass, arguments);
-    Weight weight = load_weight(pass, arguments, next, weighs);
+    Weight weight = load_weight(arguments, next * pass.cells + thread_index(), weighs);
     if (next < tiles) {
       fetch_tile(pass, duties, arguments, fold_weights, next, fetched);
     }
@@ -99,7 +60,7 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
       store_tile(pass, arguments, next - block_count(), ready);
     }
     if (next >= block_count() && (duties & SUMS)) {
-      add_tile(pass, filled_cells(pass, arguments), ready, sums);
+      add_tile(pass, arguments, ready, sums);
     }
     if (weighs) {
       store_weight(pass, weight, fetched);
@@ -110,16 +71,21 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
     block_barrier();
   }
   if (duties & SUMS) {
-    add_to_totals(pass, sums, buffers, arguments->totals);
-    if (finishes_last(arguments->totals, (u32 *)shared_memory())) {
-      send_totals(pass, arguments);
-    }
+    answer(pass, arguments, sums);
   }
 }
 
+#if ROW_BITS
+#include "templates/sumcheck/bits.cu"
+#else
 DEVICE void first_sums(const PassArguments *arguments) {
   run_pass(first_pass(), SUMS, arguments);
 }
+
+DEVICE void add_and_sums(const PassArguments *arguments) {
+  run_pass(later_pass(), FOLDS | ADDS | SUMS, arguments);
+}
+#endif
 
 #if FUSE
 DEVICE void fold_and_sums(const PassArguments *arguments) {
@@ -135,13 +101,14 @@ DEVICE void later_sums(const PassArguments *arguments) {
 }
 #endif
 
-DEVICE void add_and_sums(const PassArguments *arguments) {
-  run_pass(later_pass(), FOLDS | ADDS | SUMS, arguments);
-}
-
 /* A folded value, by code of its own for the usual numbers of challenges. */
 DEVICE Element current_value(const PassArguments *arguments, const Element *weights, u32 table,
                              u64 index) {
+#if ROW_BITS
+  if (arguments->sources_are_bits) {
+    return value_from_bits(arguments, weights, table, index);
+  }
+#endif
   if (FIRST_ROUNDS != LATER_ROUNDS && arguments->fold_variables == FIRST_ROUNDS) {
     return folded_value(arguments, FIRST_ROUNDS, weights, table, index);
   }

@@ -59,7 +59,14 @@ end
 ---@param variant Variant
 ---@return table<string, integer|boolean|string>
 local function constants(job, variant)
+  local scalars, row_bits = job.problem.scalars or 0, job.problem.row_bits or 0
   local values = {
+    CONSTANT_WORDS = math.max((scalars + row_bits) * job.field.words, 1),
+    ROW_BITS = row_bits,
+    SCALARS = scalars,
+    BITS_THREADS = variant.threads,
+    BITS_DEFER = variant.defer,
+    BITS_POINTS = variant.threads and layout.grid_points(job, variant.first),
     BIND_LOW = job.problem.bind == "low",
     FUSE = variant.fuse,
     HOMOGENEOUS = composition(job).homogeneous,
@@ -103,11 +110,17 @@ local function entries(job, variant)
     }
   end
   local first, later = layout.passes(job, variant)
-  add("first_sums", first)
+  if job.problem.row_bits then
+    add("bits_sums", { threads = variant.threads, shared_bytes = layout.byte_tables_bytes(0) })
+    local folded_bytes = layout.byte_tables_bytes(variant.first)
+    add("bits_fold_and_sums", { threads = variant.threads, shared_bytes = folded_bytes })
+  else
+    add("first_sums", first)
+    add("add_and_sums", later)
+  end
   for _, name in ipairs(variant.fuse == 1 and { "fold_and_sums" } or { "fold", "later_sums" }) do
     add(name, later)
   end
-  add("add_and_sums", later)
   add("hand_over", { threads = SMALL_BLOCK, shared_bytes = layout.weights_bytes(job) })
   if job.problem.eq then
     local point_bytes = MAX_VARIABLES * job.field.words * 8
@@ -134,6 +147,9 @@ local function work(job, variant)
     calls[name] = (calls[name] or 0) + count * points
   end
   local moved = (job.shape.size or 1) + read + (2 - variant.fuse) * written
+  if job.problem.row_bits then -- the two reads at full size are of rows, half as long as elements
+    moved = moved - (job.shape.size or 1)
+  end
   return {
     calls = calls,
     bytes = tables * moved * job.field.bytes,

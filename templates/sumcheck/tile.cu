@@ -15,6 +15,7 @@ typedef struct Pass {
   u32 cells;         /* in a tile */
   u32 slices;        /* of the grid */
   u32 slice_threads; /* whole warps */
+  u32 points;        /* of a slice */
 } Pass;
 
 /* A value of a tile, which is in the same place for every table. The slices' threads move the tile
@@ -123,18 +124,24 @@ typedef struct Weight {
   Element high;
 } Weight;
 
+DEVICE const Element *low_factor(const PassArguments *arguments, u64 cell) {
+  return (const Element *)arguments->low_factors +
+         (cell & ((1ULL << arguments->low_variables) - 1));
+}
+
+DEVICE const Element *high_factor(const PassArguments *arguments, u64 cell) {
+  return (const Element *)arguments->high_factors + (cell >> arguments->low_variables);
+}
+
 /* Word by word, since the compiler keeps an element that is loaded under a condition in memory. */
-DEVICE Weight load_weight(Pass pass, const PassArguments *arguments, u64 tile, bool wanted) {
-  u64 cell = tile * pass.cells + thread_index();
-  u64 low_index = cell & ((1ULL << arguments->low_variables) - 1);
-  u64 high_index = cell >> arguments->low_variables;
-  const Element *low = (const Element *)arguments->low_factors;
-  const Element *high = (const Element *)arguments->high_factors;
+DEVICE Weight load_weight(const PassArguments *arguments, u64 cell, bool wanted) {
+  const Element *low = low_factor(arguments, cell);
+  const Element *high = high_factor(arguments, cell);
   Weight weight;
   UNROLL
   for (u32 i = 0; i < ELEMENT_WORDS; i++) {
-    weight.low.word[i] = wanted ? low[low_index].word[i] : 0;
-    weight.high.word[i] = wanted ? high[high_index].word[i] : 0;
+    weight.low.word[i] = wanted ? low->word[i] : 0;
+    weight.high.word[i] = wanted ? high->word[i] : 0;
   }
   return weight;
 }

@@ -128,7 +128,7 @@ static void assert_flows(gft_pipeline *pipeline, const gft_plan *plan, uint64_t 
     if (workload.buffers[i].role == BUFFER_OUTPUT) {
       out = end_make(to, bytes);
       out_index = i;
-    } else {
+    } else if (!workload.buffers[i].on_host) {
       field_random(&request->field, &generator, ends[i].memory, bytes / request->field.bytes);
       sources[input_count++] = source_of(&ends[i]);
     }

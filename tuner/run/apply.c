@@ -10,10 +10,11 @@ static gft_status write_piece(void *user, const void *piece, uint64_t bytes, gft
 static gft_status stream(Run *run, gft_error *error) {
   gft_source sources[MAX_BUFFERS];
   uint64_t size = 0; /* if no input knows it, the plan is for a large one */
-  for (size_t i = 1; i < run->call.count; i++) {
+  size_t first = call_has(&run->call, 1) ? 1 : 2; /* a plan that streams has no scalars */
+  for (size_t i = first; i < run->call.count; i++) {
     TRY(run_open(run, i, run_unit(run, i), error));
-    TRY(input_tie(run->inputs[i], run->inputs[1], error));
-    sources[i - 1] = run_source(run->inputs[i]);
+    TRY(input_tie(run->inputs[i], run->inputs[first], error));
+    sources[i - first] = run_source(run->inputs[i]);
     if (size == 0) {
       input_known_count(run->inputs[i], &size);
     }
@@ -22,7 +23,7 @@ static gft_status stream(Run *run, gft_error *error) {
   TRY(run_plan(run, size, error));
   TRY(run_pipeline(run, &pipeline, error));
   gft_sink sink = {.write = write_piece, .user = run};
-  return gft_pipeline_run(pipeline, run->plan, &sink, sources, run->call.count - 1, error);
+  return gft_pipeline_run(pipeline, run->plan, &sink, sources, run->call.count - first, error);
 }
 
 /* Only an input that cannot tell its length is read here, so that a large file of the wrong length
@@ -70,6 +71,8 @@ static gft_status measure_inputs(Run *run, gft_error *error) {
       TRY(count_input(run, i, &lengths[i], error));
     }
   }
+  Step *counted = hooks_of(run->operation)->counted;
+  TRY(counted != NULL ? counted(run, error) : GFT_OK);
   TRY(call_find_size(&run->call, error));
   run->draft.options.size = run->call.size;
   Request *request = NULL;
@@ -172,7 +175,8 @@ gft_status run_write_outputs(Run *run, gft_error *error) {
 }
 
 gft_status run_apply(Run *run, gft_error *error) {
-  if (run->operation->streams == STREAMS_UNITS || run->operation->streams == STREAMS_SUM) {
+  Streaming streams = operation_streaming(run->operation, &run->draft.options);
+  if (streams == STREAMS_UNITS || streams == STREAMS_SUM) {
     return stream(run, error);
   }
   TRY(measure_inputs(run, error));

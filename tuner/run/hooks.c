@@ -1,5 +1,7 @@
 #include "tuner/run/hooks.h"
 
+#include "base/numbers.h"
+
 #include <inttypes.h>
 
 /* To a plan, a log_domain of zero asks for the default, so it cannot refuse one as too small. */
@@ -31,6 +33,16 @@ static gft_status refuse_stray_index(Run *run, gft_error *error) {
   return GFT_OK;
 }
 
+/* The size is the message's, and the transposed encoder's input is as long as a codeword. */
+static gft_status size_by_message(Run *run, gft_error *error) {
+  (void)error;
+  gft_plan_options *options = &run->draft.options;
+  if (options->transposed) {
+    options->size = divide_up(options->size, UINT64_C(1) << options->log_inv_rate);
+  }
+  return GFT_OK;
+}
+
 static const Flag MERKLE_FLAGS[] = {
     {"open", "I,J,...", "the positions to open, in place of the tree"},
     {"multiproof", "I,J,...", "ascending positions to open with one multiproof instead"},
@@ -40,6 +52,7 @@ static const Hooks HOOKS[] = {
     {&GHASH_OPERATION, .apply = hash_apply},
     {&POLYVAL_OPERATION, .apply = hash_apply},
     {&NTT_OPERATION, .check = refuse_zero_domain},
+    {&ENCODE_OPERATION, .counted = size_by_message},
     {&MERKLE_OPERATION, MERKLE_FLAGS, COUNT_OF(MERKLE_FLAGS),
      "the flat tree; or for each position its leaf, then its siblings upward",
      .write = merkle_write},

@@ -87,7 +87,7 @@ static const char *spell_flag(const Run *run, size_t index, const char *name) {
 
 Unit run_unit(const Run *run, size_t index) {
   const Operand *operand = call_operand(&run->call, index);
-  if (operand->holds == HOLDS_ELEMENTS) {
+  if (operand_content(operand, &run->draft.options) == HOLDS_ELEMENTS) {
     return unit_element(&run->draft.field);
   }
   Unit unit = unit_bytes(operand_noun(operand).one, call_unit_bytes(&run->call, index));

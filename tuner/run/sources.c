@@ -97,8 +97,10 @@ static gft_status complete_draft(Run *run, gft_error *error) {
   }
   TRY(parameters_settle(operation, &draft->options, error));
   TRY(field_parse(&draft->field, draft->options.field, error));
-  const char *expression = draft->options.expr;
-  return expression != NULL ? expr_parse(&draft->expr, expression, &draft->field, error) : GFT_OK;
+  const gft_plan_options *options = &draft->options;
+  return options->expr != NULL ? expr_parse_with_scalars(&draft->expr, options->expr,
+                                                         options->scalars, &draft->field, error)
+                               : GFT_OK;
 }
 
 static gft_status take_flag(Run *run, size_t index, gft_error *error) {
@@ -107,6 +109,10 @@ static gft_status take_flag(Run *run, size_t index, gft_error *error) {
   if (value == NULL) {
     bool needed = call_has(&run->call, index) && !operand->optional;
     return needed ? refuse_lack(run, operand->flag, error) : GFT_OK;
+  }
+  if (operand->when != 0 && !call_has(&run->call, index)) {
+    return refuse_lack(run, flag_of_parameter(parameter_find(run->operation, operand->when)).name,
+                       error);
   }
   if (operand->holds == HOLDS_NUMBER) {
     return invocation_number(run->invocation, operand->flag, &run->arguments[index].count, error);

@@ -23,6 +23,13 @@ GFT_API gft_status gft_map(const gft_plan *plan, void *out, const void *const *i
                            size_t input_count, uint64_t count, const gft_launch *launch,
                            gft_error *error);
 
+/* The same, for a plan with the option `scalars`. Their values are elements in host memory, in that
+ * option's order, and are not used after the call returns. */
+GFT_API gft_status gft_map_with_scalars(const gft_plan *plan, void *out, const void *const *inputs,
+                                        size_t input_count, const void *scalars,
+                                        size_t scalar_count, uint64_t count,
+                                        const gft_launch *launch, gft_error *error);
+
 /* Plan "dot": *out = the sum of a[i] b[i], which is zero when `count` is. Needs scratch. */
 GFT_API gft_status gft_dot(const gft_plan *plan, void *out, const void *a, const void *b,
                            uint64_t count, const gft_launch *launch, gft_error *error);

@@ -15,4 +15,10 @@ GFT_API gft_status gft_ntt(const gft_plan *plan, void *out, const void *in,
 GFT_API gft_status gft_encode(const gft_plan *plan, void *codeword, const void *message,
                               const gft_launch *launch, gft_error *error);
 
+/* Plan "encode" with `transposed`: applies the transpose of the encoder's matrix to `word`, which
+ * is as long as a codeword. `out` is as long as a message, and must not overlap it. The plan's
+ * `size` is the message's. Needs scratch. */
+GFT_API gft_status gft_encode_transposed(const gft_plan *plan, void *out, const void *word,
+                                         const gft_launch *launch, gft_error *error);
+
 #endif

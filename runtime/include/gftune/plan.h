@@ -50,11 +50,14 @@ typedef struct gft_plan_options {
   uint64_t terms_bytes;
   uint64_t outputs; /* the default is every node */
 
-  uint64_t row_bits; /* rowmap, colsums, transpose: the length of a row of bits */
+  uint64_t row_bits; /* rowmap, colsums, transpose, sumcheck: the length of a row of bits */
   uint64_t eq_rows;  /* rowmap: non-zero if the rows are a point's table of eq */
   uint64_t matrices; /* transpose: how many lie end to end; the default is 1 */
 
   uint64_t slots; /* scatter: how many sums there are */
+
+  const char *scalars; /* map, sumcheck: the names whose values come at launch, as "alpha,beta" */
+  uint64_t transposed; /* encode: non-zero for the transpose of the encoder */
 } gft_plan_options;
 
 #ifdef __cplusplus

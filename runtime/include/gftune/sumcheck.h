@@ -14,6 +14,13 @@
 GFT_API gft_status gft_eq(const gft_plan *plan, void *out, const void *point, uint64_t variables,
                           const gft_launch *launch, gft_error *error);
 
+/* Plan "eq": gives a table of `count` = 2^n elements further variables, above its own, in place.
+ * table[c count + j] becomes table[j] times entry c of the point's eq, so the table must have room
+ * for count 2^variables elements. */
+GFT_API gft_status gft_eq_extend(const gft_plan *plan, void *table, uint64_t count,
+                                 const void *point, uint64_t variables, const gft_launch *launch,
+                                 gft_error *error);
+
 /* Plan "fold": binds a variable to each challenge r in turn, replacing each pair by
  * lo + r (lo + hi). The plan's `bind` says which: "top" pairs (j, j + half) and "low" (2j, 2j + 1).
  * `out` gets count / 2^challenge_count elements. It must not overlap the table, except that with
@@ -63,6 +70,21 @@ GFT_API gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *table
                                       uint64_t variables, const gft_launch *launch,
                                       gft_error *error);
 
+/* Starts a run of a plan with `row_bits` = 64, from packed bits. Each table is `count` rows of 64
+ * bits, aligned to 16 bytes, and a row's element is the sum of the weights of its set bits.
+ * `weights` is 64 elements in host memory. The rows are left as they were, and may overlap. Needs
+ * scratch. */
+GFT_API gft_status gft_sumcheck_begin_bits(gft_sumcheck *sumcheck, const void *const *rows,
+                                           uint64_t table_count, uint64_t count,
+                                           const void *weights, const void *point,
+                                           uint64_t variables, const gft_launch *launch,
+                                           gft_error *error);
+
+/* For a plan with the option `scalars`: their values, in that option's order, for every run that
+ * begins from now on. */
+GFT_API gft_status gft_sumcheck_set_scalars(gft_sumcheck *sumcheck, const void *scalars,
+                                            uint64_t scalar_count, gft_error *error);
+
 /* Sets *ready to 1 if gft_sumcheck_round or gft_sumcheck_finish would not wait, and else to 0. */
 GFT_API gft_status gft_sumcheck_ready(gft_sumcheck *sumcheck, int *ready, gft_error *error);
 
@@ -86,8 +108,8 @@ GFT_API gft_status gft_sumcheck_copy_tables(gft_sumcheck *sumcheck, void *const 
 
 /* Adds `scalar` times `addend` to the table with this index, at any point of a run. The addend is
  * in device memory, and as long as the tables now are. The round starts again: gft_sumcheck_round
- * comes next, and gives the polynomial of the new tables. The plan must not have `keep_tables`.
- * This only queues work, except that in the last rounds, which the CPU does, it waits
+ * comes next, and gives the polynomial of the new tables. The plan must not have `keep_tables` or
+ * `row_bits`. This only queues work, except that in the last rounds, which the CPU does, it waits
  * for the addend. */
 GFT_API gft_status gft_sumcheck_add(gft_sumcheck *sumcheck, uint64_t table, const void *scalar,
                                     const void *addend, gft_error *error);

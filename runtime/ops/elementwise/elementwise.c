@@ -15,21 +15,30 @@ uint64_t tiling_blocks(const Tiling *tiling, uint64_t count) {
   return min_u64(divide_up(count, tiling->tile_elements), tiling->block_limit);
 }
 
-gft_status elementwise_queue(const Call *call, void *out, uint32_t chain, gft_error *error) {
-  ElementwiseArguments
-      arguments; /* clearing the inputs that no kernel reads would slow each launch */
-  arguments.out = out;
-  arguments.count = call->size;
-  arguments.chain = chain;
+/* It leaves the inputs that no kernel reads as they are: clearing them would slow each launch. */
+void elementwise_fill(ElementwiseArguments *arguments, const Call *call, void *out,
+                      size_t first_input) {
   uintptr_t addresses = (uintptr_t)out;
-  for (size_t i = 1; i < call->count; i++) {
-    arguments.inputs[i - 1] = call->arguments[i].memory;
+  for (size_t i = first_input; i < call->count; i++) {
+    arguments->inputs[i - first_input] = call->arguments[i].memory;
     addresses |= (uintptr_t)call->arguments[i].memory;
   }
-  arguments.aligned = addresses % 16 == 0;
+  arguments->out = out;
+  arguments->count = call->size;
+  arguments->aligned = addresses % 16 == 0;
+}
+
+gft_status elementwise_queue_tiles(const Call *call, const void *arguments, gft_error *error) {
   const Tiling *tiling = call->plan->state;
-  return call_queue_kernel(call, tiling->kernel, tiling_blocks(tiling, call->size), &arguments,
+  return call_queue_kernel(call, tiling->kernel, tiling_blocks(tiling, call->size), arguments,
                            error);
+}
+
+gft_status elementwise_queue(const Call *call, void *out, uint32_t chain, gft_error *error) {
+  ElementwiseArguments arguments;
+  elementwise_fill(&arguments, call, out, 1);
+  arguments.chain = chain;
+  return elementwise_queue_tiles(call, &arguments, error);
 }
 
 gft_status elementwise_launch(const Call *call, gft_error *error) {

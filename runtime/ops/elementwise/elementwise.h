@@ -26,6 +26,13 @@ typedef struct Tiling {
 gft_status tiling_init(Tiling *tiling, const gft_plan *plan, const char *entry, gft_error *error);
 uint64_t tiling_blocks(const Tiling *tiling, uint64_t count);
 
+/* Sets all but `chain`, for a call whose arrays start at its argument `first_input`. */
+void elementwise_fill(ElementwiseArguments *arguments, const Call *call, void *out,
+                      size_t first_input);
+
+/* Queues the tiles of a call, given the kernel's arguments. */
+gft_status elementwise_queue_tiles(const Call *call, const void *arguments, gft_error *error);
+
 /* Queues the tiles of a call's inputs, with results to `out`. `chain` is mulchain's, or else 0. */
 gft_status elementwise_queue(const Call *call, void *out, uint32_t chain, gft_error *error);
 

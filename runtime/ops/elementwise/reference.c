@@ -32,10 +32,13 @@ gft_status reference_map(const Request *request, void *const *buffers, gft_error
   (void)error;
   const Field *field = &request->field;
   unsigned count = expr_variable_count(request->expr);
+  Element variables[EXPR_MAX_VARIABLES];
+  for (unsigned scalar = 0; scalar < expr_scalar_count(request->expr); scalar++) {
+    variables[count + scalar] = field_load(field, buffers[1], scalar);
+  }
   for (uint64_t i = 0; i < request->options.size; i++) {
-    Element variables[EXPR_MAX_VARIABLES];
     for (unsigned variable = 0; variable < count; variable++) {
-      variables[variable] = field_load(field, buffers[1 + variable], i);
+      variables[variable] = field_load(field, buffers[2 + variable], i);
     }
     field_store(field, buffers[0], i, expr_evaluate(request->expr, field, variables));
   }

@@ -5,6 +5,8 @@
 #include "runtime/ops/multilinear/reference.h"
 #include "templates/multilinear/arguments.h"
 
+#include <inttypes.h>
+
 enum {
   OUT,
   POINT
@@ -29,25 +31,45 @@ static gft_status prepare(gft_plan *plan, gft_error *error) {
 }
 
 /* The first launch takes the odd variables, so that the last, which writes the most, reads back the
- * least. */
-static gft_status queue(const Call *call, gft_error *error) {
-  const Eq *eq = call->plan->state;
-  const Field *field = &call->request->field;
-  const uint8_t *point = call->arguments[POINT].memory;
-  uint64_t variables = call->arguments[POINT].count;
-  uint64_t done = 0;
-  do {
-    EqArguments arguments = {.table = call_memory(call, OUT), .count = UINT64_C(1) << done};
+ * least. A `count` of zero starts a table of eq. */
+static gft_status extend(const gft_plan *plan, void *table, uint64_t count, const uint8_t *point,
+                         uint64_t variables, void *stream, gft_error *error) {
+  const Eq *eq = plan->state;
+  const Field *field = &plan->request->field;
+  while (variables > 0 || count == 0) {
+    EqArguments arguments = {.table = table, .count = count};
     if (variables > 0) {
-      arguments.variables = (variables - done - 1) % EQ_LAUNCH_VARIABLES + 1;
-      multilinear_pack_point(field, arguments.point, point + done * field->bytes,
-                             (unsigned)arguments.variables, false);
+      arguments.variables = (variables - 1) % EQ_LAUNCH_VARIABLES + 1;
+      multilinear_pack_point(field, arguments.point, point, (unsigned)arguments.variables, false);
+      point += arguments.variables * field->bytes;
     }
-    uint64_t blocks = min_u64(divide_up(arguments.count, eq->kernel->entry.block), eq->block_limit);
-    TRY(call_queue_kernel(call, eq->kernel, blocks, &arguments, error));
-    done += arguments.variables;
-  } while (done < variables);
+    count = max_u64(count, 1);
+    uint64_t blocks = min_u64(divide_up(count, eq->kernel->entry.block), eq->block_limit);
+    TRY(device_launch(plan->device, eq->kernel, blocks, &arguments, stream, error));
+    count <<= arguments.variables;
+    variables -= arguments.variables;
+  }
   return GFT_OK;
+}
+
+static gft_status queue(const Call *call, gft_error *error) {
+  const Argument *point = &call->arguments[POINT];
+  return extend(call->plan, call_memory(call, OUT), 0, point->memory, point->count,
+                call->launch.stream, error);
+}
+
+gft_status gft_eq_extend(const gft_plan *plan, void *table, uint64_t count, const void *point,
+                         uint64_t variables, const gft_launch *launch, gft_error *error) {
+  TRY(plan_expect(plan, &EQ_OPERATION, error));
+  TRY(multilinear_check_count("table", count, error));
+  TRY(multilinear_check_point(plan, "point", point, variables, error));
+  if (floor_log2(count) + variables > LOG_MAX_SIZE) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the table would grow to 2^%" PRIu64 " elements, past the limit of 2^%d",
+                floor_log2(count) + variables, LOG_MAX_SIZE);
+  }
+  TRY(plan_check_elements(plan, "table", table, count << variables, error));
+  return extend(plan, table, count, point, variables, launch_stream(launch), error);
 }
 
 gft_status gft_eq(const gft_plan *plan, void *out, const void *point, uint64_t variables,

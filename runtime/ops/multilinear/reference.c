@@ -76,6 +76,9 @@ static Element round_at(const Statement *statement, void *const *tables, uint64_
   const Field *field = statement->field;
   Element sum = field_from_word(0);
   Element values[EXPR_MAX_VARIABLES];
+  for (unsigned i = 0; i < expr_scalar_count(statement->expr); i++) {
+    values[expr_variable_count(statement->expr) + i] = field_load(field, statement->scalars, i);
+  }
   for (uint64_t j = 0; j < half; j++) {
     for (unsigned table = 0; table < expr_variable_count(statement->expr); table++) {
       values[table] = pair_at(field, tables[table], half, statement->low, j, x);
@@ -122,6 +125,23 @@ static void run_rounds(const Statement *statement, void *const *tables, void *we
   }
 }
 
+static void copy_table(const Statement *statement, void *copy, const uint8_t *table) {
+  const Field *field = statement->field;
+  if (statement->row_weights == NULL) {
+    memcpy(copy, table, (size_t)field->bytes << statement->variables);
+    return;
+  }
+  for (uint64_t row = 0; row >> statement->variables == 0; row++) {
+    Element sum = field_from_word(0);
+    for (unsigned bit = 0; bit < 64; bit++) {
+      if ((table[8 * row + bit / 8] >> bit % 8 & 1) != 0) {
+        sum = field_add(field, sum, field_load(field, statement->row_weights, bit));
+      }
+    }
+    field_store(field, copy, row, sum);
+  }
+}
+
 gft_status reference_sumcheck(const Statement *statement, void *messages, gft_error *error) {
   size_t table_count = expr_variable_count(statement->expr);
   size_t bytes = (size_t)statement->field->bytes << statement->variables;
@@ -131,7 +151,8 @@ gft_status reference_sumcheck(const Statement *statement, void *messages, gft_er
   }
   void *tables[EXPR_MAX_VARIABLES] = {0};
   for (size_t table = 0; table < table_count; table++) {
-    tables[table] = memcpy(memory + table * bytes, statement->tables[table], bytes);
+    tables[table] = memory + table * bytes;
+    copy_table(statement, tables[table], statement->tables[table]);
   }
   void *weights = statement->point != NULL ? memory + table_count * bytes : NULL;
   run_rounds(statement, tables, weights, messages);

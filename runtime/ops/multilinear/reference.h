@@ -20,6 +20,8 @@ typedef struct Statement {
   bool low;
   const void *point; /* NULL unless the rounds are weighted by eq */
   const void *challenges;
+  const void *scalars;     /* if the expression has any */
+  const void *row_weights; /* NULL unless the tables are rows of 64 bits */
 } Statement;
 
 /* Writes each round's coefficients, and then each table's final value. The field must have more

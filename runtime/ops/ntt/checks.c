@@ -35,7 +35,7 @@ bool transform_check_shape(const gft_plan *plan, size_t index, gft_plan_options 
   const Shape *shape = &shapes[index];
   const Transform *transform = plan->request->detail;
   unsigned degree = plan->request->field.degree;
-  bool encodes = transform->log_copies > 0;
+  bool encodes = transform->log_copies > 0 || transform->cut_bits > 0;
   uint64_t skip = min_u64(max_u64(shape->skip, encodes), degree);
   uint64_t layers = min_u64(shape->layers, degree - skip);
   options->lanes = transform->reversed ? 1U << ceiling_log2(shape->lanes) : shape->lanes;

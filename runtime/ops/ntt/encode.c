@@ -5,16 +5,73 @@
 #include "runtime/ops/ntt/passes.h"
 
 static const Parameter PARAMETERS[] = {
-    PARAMETER_FIELD,         PARAMETER_PRESET,       PARAMETER_LANES,
-    PARAMETER_SECOND_BUFFER, PARAMETER_LOG_INV_RATE,
+    PARAMETER_FIELD,
+    PARAMETER_PRESET,
+    PARAMETER_LANES,
+    PARAMETER_SECOND_BUFFER,
+    PARAMETER_LOG_INV_RATE,
+    {MEMBER(transposed), IN_PROBLEM,
+     .about = "the transpose, from a codeword's length to a message's"},
 };
 
-static const Operand OPERANDS[] = {OPERAND_CODEWORD, OPERAND_MESSAGE};
+static uint64_t output_count(const Call *call) {
+  return call->request->options.transposed ? call->size : transform_count_output(call);
+}
+
+static uint64_t input_count(const Call *call) {
+  return call->request->options.transposed ? transform_count_output(call) : call->size;
+}
+
+static const Operand OPERANDS[] = {
+    {"codeword", BUFFER_OUTPUT, HOLDS_ELEMENTS, "the codeword; if transposed, as long as a message",
+     .count_of = output_count},
+    {"message", BUFFER_INPUT, HOLDS_ELEMENTS,
+     "the lanes times a power of two of elements; if transposed, as long as a codeword",
+     .count_of = input_count, .gives = MEMBER(size)},
+};
+
+/* The transpose of copying the message is to add up the copies, which the layers that the encoder
+ * skips do for the first piece. So the transposed encoder has every layer, and keeps that piece. */
+static gft_status describe(Request *request, gft_error *error) {
+  TRY(transform_describe_encode(request, error));
+  Transform *transform = request->detail;
+  if (!request->options.transposed) {
+    return GFT_OK;
+  }
+  if (transform->reversed || request->options.second_buffer) {
+    return FAIL(error, GFT_ERROR_UNSUPPORTED,
+                "the transposed encoder is only for the preset flock, without second_buffer");
+  }
+  transform->cut_bits = transform->log_copies;
+  transform->log_copies = 0;
+  transform->skip = 0;
+  transform->inverse = true;
+  return GFT_OK;
+}
 
 gft_status gft_encode(const gft_plan *plan, void *codeword, const void *message,
                       const gft_launch *launch, gft_error *error) {
+  TRY(plan_expect(plan, &ENCODE_OPERATION, error));
+  if (plan->request->options.transposed) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "this plan is transposed: call gft_encode_transposed");
+  }
   Argument arguments[] = {{codeword, 0}, {message, 0}};
   return call_launch(plan, &ENCODE_OPERATION, arguments, launch, error);
+}
+
+gft_status gft_encode_transposed(const gft_plan *plan, void *out, const void *word,
+                                 const gft_launch *launch, gft_error *error) {
+  TRY(plan_expect(plan, &ENCODE_OPERATION, error));
+  if (!plan->request->options.transposed) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "gft_encode_transposed needs a plan with the option transposed");
+  }
+  Argument arguments[] = {{out, 0}, {word, 0}};
+  Call call;
+  call_start(&call, plan->request, arguments);
+  call.names = (const char *const[]){"out", "word"};
+  TRY(call_measure(&call, error));
+  return call_queue(&call, plan, launch, error);
 }
 
 static const Case CASES[] = {
@@ -23,6 +80,7 @@ static const Case CASES[] = {
     {{.size = 1 << 24, .preset = "flock", .lanes = 32, .log_inv_rate = 1, .second_buffer = 1},
      .host_size = 0},
     {{.size = 1 << 28, .preset = "flock", .lanes = 32, .log_inv_rate = 1}, .host_size = 0},
+    {{.size = 1 << 19, .preset = "flock", .log_inv_rate = 1, .transposed = 1}, .host_size = 0},
 };
 
 const Operation ENCODE_OPERATION = {
@@ -33,7 +91,7 @@ const Operation ENCODE_OPERATION = {
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),
     .fixed_shape = true,
-    .describe = transform_describe_encode,
+    .describe = describe,
     .prepare = passes_prepare,
     .release = passes_release,
     .scratch_bytes = passes_scratch_bytes,

@@ -1,6 +1,5 @@
 #include "runtime/ops/ntt/passes.h"
 
-#include "base/numbers.h"
 #include "runtime/ops/ntt/twiddles.h"
 
 #include <stdio.h>
@@ -59,25 +58,6 @@ uint64_t passes_scratch_bytes(const gft_plan *plan, uint64_t size) {
   return passes->schedule.scratch_bytes;
 }
 
-gft_status passes_check(const gft_plan *plan, void *out, const void *in, const gft_launch *launch,
-                        Arrays *arrays, gft_error *error) {
-  const Transform *transform = plan->request->detail;
-  bool encodes = transform->log_copies > 0;
-  uint64_t count = transform_output_count(transform);
-  uint64_t bytes = count * plan->request->field.bytes;
-  TRY(plan_check_elements(plan, encodes ? "codeword" : "out", out, count, error));
-  TRY(plan_check_elements(plan, encodes ? "message" : "in", in, count, error));
-  bool in_place = !encodes && in == out;
-  if (!in_place && ranges_overlap(out, bytes, in, bytes >> transform->log_copies)) {
-    return FAIL(error, GFT_ERROR_ARGUMENT, "%s",
-                encodes ? "the codeword overlaps the message: give it memory of its own"
-                        : "out overlaps in: pass the same array, or two separate ones");
-  }
-  TRY(launch_check_scratch(launch, passes_scratch_bytes(plan, count), error));
-  *arrays = (Arrays){{(void *)in, out, launch != NULL ? launch->scratch : NULL}};
-  return GFT_OK;
-}
-
 Pass passes_arguments(const Passes *passes, unsigned index, const Arrays *arrays) {
   const Stage *stage = &passes->schedule.stages[index];
   Pass pass = stage->pass;
@@ -96,11 +76,10 @@ gft_status passes_launch(const gft_plan *plan, unsigned index, const Pass *argum
 gft_status passes_run(const gft_plan *plan, void *out, const void *in, const gft_launch *launch,
                       gft_error *error) {
   const Passes *passes = plan->state;
-  Arrays arrays;
-  TRY(passes_check(plan, out, in, launch, &arrays, error));
+  Arrays arrays = {{(void *)in, out, launch->scratch}};
   for (unsigned i = 0; i < passes->schedule.count; i++) {
     Pass arguments = passes_arguments(passes, i, &arrays);
-    TRY(passes_launch(plan, i, &arguments, launch_stream(launch), error));
+    TRY(passes_launch(plan, i, &arguments, launch->stream, error));
   }
   return GFT_OK;
 }

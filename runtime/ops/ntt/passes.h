@@ -26,10 +26,6 @@ gft_status passes_prepare(gft_plan *plan, gft_error *error);
 void passes_release(gft_plan *plan);
 uint64_t passes_scratch_bytes(const gft_plan *plan, uint64_t size);
 
-/* Checks a caller's arrays and scratch, and gathers them. */
-gft_status passes_check(const gft_plan *plan, void *out, const void *in, const gft_launch *launch,
-                        Arrays *arrays, gft_error *error);
-
 /* The index-th pass's arguments. Narrowing first_tile and end_tile launches a part of it. */
 Pass passes_arguments(const Passes *passes, unsigned index, const Arrays *arrays);
 
@@ -37,7 +33,7 @@ Pass passes_arguments(const Passes *passes, unsigned index, const Arrays *arrays
 gft_status passes_launch(const gft_plan *plan, unsigned index, const Pass *arguments, void *stream,
                          gft_error *error);
 
-/* Checks the arrays and queues every pass. */
+/* Queues every pass, for arrays that have been checked. */
 gft_status passes_run(const gft_plan *plan, void *out, const void *in, const gft_launch *launch,
                       gft_error *error);
 

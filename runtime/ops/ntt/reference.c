@@ -1,5 +1,8 @@
 #include "runtime/ops/ntt/reference.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct Domain {
   const Transform *transform;
   const Field *field;
@@ -23,6 +26,20 @@ static Element point(const Domain *domain, unsigned first_element, uint64_t bits
   return sum;
 }
 
+static void butterfly(const Domain *domain, Element twiddle, Element *u, Element *v) {
+  const Field *field = domain->field;
+  if (domain->transform->cut_bits > 0) {
+    *u = field_add(field, *u, *v);
+    *v = field_add(field, *v, field_mul(field, twiddle, *u));
+  } else if (domain->transform->inverse) {
+    *v = field_add(field, *v, *u);
+    *u = field_add(field, *u, field_mul(field, twiddle, *v));
+  } else {
+    *u = field_add(field, *u, field_mul(field, twiddle, *v));
+    *v = field_add(field, *v, *u);
+  }
+}
+
 static void transform_layer(const Domain *domain, unsigned layer, void *data) {
   const Transform *transform = domain->transform;
   const Field *field = domain->field;
@@ -34,12 +51,9 @@ static void transform_layer(const Domain *domain, unsigned layer, void *data) {
     for (uint64_t i = 2 * block * half; i < (2 * block + 1) * half; i++) {
       Element u = field_load(field, data, i);
       Element v = field_load(field, data, i + half);
-      if (transform->inverse) {
-        v = field_add(field, v, u);
-      }
-      u = field_add(field, u, field_mul(field, twiddle, v));
+      butterfly(domain, twiddle, &u, &v);
       field_store(field, data, i, u);
-      field_store(field, data, i + half, transform->inverse ? v : field_add(field, v, u));
+      field_store(field, data, i + half, v);
     }
   }
 }
@@ -70,9 +84,33 @@ void reference_transform(const Transform *transform, const Field *field, void *o
   }
 }
 
+/* Transposes the encoder's steps, last first: the layers that it does, and then its copying of the
+ * message. */
+static gft_status transpose_encoder(Transform transform, const Field *field, void *out,
+                                    const void *in, gft_error *error) {
+  uint64_t count = transform_output_count(&transform);
+  uint64_t kept = count >> transform.cut_bits;
+  void *word = malloc(count * field->bytes);
+  if (word == NULL) {
+    return FAIL_MEMORY(error);
+  }
+  transform.skip = transform.cut_bits;
+  reference_transform(&transform, field, word, in);
+  memset(out, 0, kept * field->bytes);
+  for (uint64_t i = 0; i < count; i++) {
+    Element sum = field_add(field, field_load(field, out, i % kept), field_load(field, word, i));
+    field_store(field, out, i % kept, sum);
+  }
+  free(word);
+  return GFT_OK;
+}
+
 gft_status reference_transform_workload(const Request *request, void *const *buffers,
                                         gft_error *error) {
-  (void)error;
-  reference_transform(request->detail, &request->field, buffers[1], buffers[0]);
+  const Transform *transform = request->detail;
+  if (transform->cut_bits > 0) {
+    return transpose_encoder(*transform, &request->field, buffers[1], buffers[0], error);
+  }
+  reference_transform(transform, &request->field, buffers[1], buffers[0]);
   return GFT_OK;
 }

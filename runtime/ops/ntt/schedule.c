@@ -150,6 +150,17 @@ static void reverse_stages(Schedule *schedule) {
   }
 }
 
+/* The transposed encoder's output has no room for the whole transform, so its passes work in the
+ * scratch, and the last writes only what is kept. */
+static void cut_output(Schedule *schedule, const Transform *transform, unsigned element_bytes) {
+  for (unsigned i = 1; i < schedule->count; i++) {
+    schedule->stages[i - 1].to = ARRAY_SCRATCH;
+    schedule->stages[i].from = ARRAY_SCRATCH;
+    schedule->scratch_bytes = transform_output_count(transform) * element_bytes;
+  }
+  schedule->stages[schedule->count - 1].pass.to.cut_bits = transform->cut_bits;
+}
+
 gft_status schedule_make(Schedule *schedule, const Request *request, Tiling tiling,
                          gft_error *error) {
   const Transform *transform = request->detail;
@@ -170,6 +181,9 @@ gft_status schedule_make(Schedule *schedule, const Request *request, Tiling tili
   }
   if (transform->inverse) {
     reverse_stages(schedule);
+  }
+  if (transform->cut_bits > 0) {
+    cut_output(schedule, transform, request->field.bytes);
   }
   schedule->stages[0].from = ARRAY_INPUT;
   return GFT_OK;

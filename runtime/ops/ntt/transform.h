@@ -37,7 +37,8 @@ typedef struct Transform {
   unsigned skip;
   unsigned log_copies; /* the input stands for this many copies of itself, end to end */
   bool reversed;       /* the input's index is bit-reversed */
-  bool inverse;
+  bool inverse;        /* the layers go from the last to the first */
+  unsigned cut_bits; /* the transposed encoder keeps the first 2^-cut_bits of the output; else 0 */
   Element basis[TRANSFORM_MAX_DEGREE];
 } Transform;
 

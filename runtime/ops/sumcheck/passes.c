@@ -93,6 +93,7 @@ static void adopt_targets(PassQueue *queue) {
     arguments->sources[table] = arguments->targets[table];
   }
   arguments->source_spread = arguments->target_spread;
+  arguments->sources_are_bits = false;
 }
 
 /* Has the arguments fold their tables by the challenges, which follow the latest pass. */
@@ -121,6 +122,15 @@ static gft_status launch_hand_over(PassQueue *queue, gft_error *error) {
 static gft_status launch_first_sums(PassQueue *queue, gft_error *error) {
   set_rounds(queue, queue->schedule->first_rounds);
   return launch_tiles(queue, &queue->schedule->first_sums, error);
+}
+
+/* Maps the bits to folded tables in the scratch, and sums the next grid. */
+static gft_status launch_bits_fold(PassQueue *queue, gft_error *error) {
+  queue->arguments.target_spread = 0;
+  set_rounds(queue, queue->schedule->first_rounds);
+  TRY(launch_tiles(queue, &queue->schedule->bits_fold_and_sums, error));
+  adopt_targets(queue);
+  return GFT_OK;
 }
 
 /* Folds the tables into their targets, and sums the next grid. */
@@ -153,6 +163,8 @@ static gft_status queue_pass(PassQueue *queue, const Challenges *challenges, con
     TRY(launch_hand_over(queue, error));
   } else if (challenges->count == 0 && addend == NULL) {
     TRY(launch_first_sums(queue, error));
+  } else if (queue->arguments.sources_are_bits) {
+    TRY(launch_bits_fold(queue, error));
   } else {
     TRY(launch_later_sums(queue, error));
   }
@@ -183,35 +195,46 @@ static gft_status drain_on_failure(PassQueue *queue, gft_status status) {
   return status;
 }
 
-static gft_status queue_first_pass(PassQueue *queue, void *const *tables, uint64_t count,
-                                   const void *point, const gft_launch *launch, gft_error *error) {
+static void set_constants(PassQueue *queue, const RunInputs *inputs) {
+  const Request *request = queue->plan->request;
+  unsigned scalar_count = expr_scalar_count(request->expr);
+  uint64_t *words = queue->arguments.constants;
+  multilinear_pack_point(&request->field, words, inputs->scalars, scalar_count, false);
+  multilinear_pack_point(&request->field, words + (size_t)scalar_count * request->field.words,
+                         inputs->row_weights, (unsigned)request->options.row_bits, false);
+  queue->arguments.sources_are_bits = request->options.row_bits != 0;
+}
+
+static gft_status queue_first_pass(PassQueue *queue, const RunInputs *inputs,
+                                   const gft_launch *launch, gft_error *error) {
   const gft_plan *plan = queue->plan;
   PassArguments *arguments = &queue->arguments;
-  ScratchLayout layout = sumcheck_lay_out_scratch(plan, count);
+  ScratchLayout layout = sumcheck_lay_out_scratch(plan, inputs->count);
   queue->stream = launch_stream(launch);
-  queue->variables = floor_log2(count);
+  queue->variables = floor_log2(inputs->count);
+  set_constants(queue, inputs);
   queue->pyramid_levels = layout.pyramid_levels;
   arguments->source_spread = 0;
   for (unsigned table = 0; table < expr_variable_count(plan->request->expr); table++) {
     uint64_t offset = layout.pyramids_bytes + table * layout.copy_bytes;
-    arguments->sources[table] = tables[table];
+    arguments->sources[table] = inputs->tables[table];
     arguments->targets[table] =
-        layout.copy_bytes > 0 ? (uint8_t *)launch->scratch + offset : tables[table];
+        layout.copy_bytes > 0 ? (uint8_t *)launch->scratch + offset : (void *)inputs->tables[table];
   }
   if (!queue->totals_are_zero) {
     TRY(device_fill(plan->device, arguments->totals, 0, sizeof(Totals), queue->stream, error));
     queue->totals_are_zero = true;
   }
   if (layout.pyramids_bytes > 0) {
-    TRY(queue_factors(queue, launch->scratch, point, error));
+    TRY(queue_factors(queue, launch->scratch, inputs->point, error));
   }
   static const Challenges NONE = {0};
   return queue_pass(queue, &NONE, NULL, error);
 }
 
-gft_status pass_queue_begin(PassQueue *queue, void *const *tables, uint64_t count,
-                            const void *point, const gft_launch *launch, gft_error *error) {
-  return drain_on_failure(queue, queue_first_pass(queue, tables, count, point, launch, error));
+gft_status pass_queue_begin(PassQueue *queue, const RunInputs *inputs, const gft_launch *launch,
+                            gft_error *error) {
+  return drain_on_failure(queue, queue_first_pass(queue, inputs, launch, error));
 }
 
 gft_status pass_queue_advance(PassQueue *queue, const Challenges *challenges, gft_error *error) {

@@ -25,10 +25,19 @@ typedef struct PassQueue {
 gft_status pass_queue_open(PassQueue *queue, const gft_plan *plan, gft_error *error);
 void pass_queue_close(PassQueue *queue);
 
+/* What a run starts from. Each part that the plan does not take is ignored. */
+typedef struct RunInputs {
+  const void *const *tables; /* on the device; the rest is on the host */
+  uint64_t count;
+  const void *point;
+  const void *scalars;
+  const void *row_weights;
+} RunInputs;
+
 /* Queues the first pass. The arguments have been checked, and no pass is queued. If this or a later
  * call fails, it leaves no kernel running. */
-gft_status pass_queue_begin(PassQueue *queue, void *const *tables, uint64_t count,
-                            const void *point, const gft_launch *launch, gft_error *error);
+gft_status pass_queue_begin(PassQueue *queue, const RunInputs *inputs, const gft_launch *launch,
+                            gft_error *error);
 
 /* The challenges since the latest pass was queued, in the order of the rounds and as in memory. */
 typedef struct Challenges {

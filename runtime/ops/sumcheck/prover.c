@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 extern const Operation SUMCHECK_OPERATION;
 
@@ -64,72 +63,9 @@ gft_status prover_check_table_count(const gft_sumcheck *sumcheck, uint64_t table
   return GFT_OK;
 }
 
-static gft_status check_tables(const gft_plan *plan, void *const *tables, uint64_t table_count,
-                               uint64_t count, gft_error *error) {
-  const Expr *expr = plan->request->expr;
-  REQUIRE(tables, error);
-  TRY(multilinear_check_count("each table", count, error));
-  for (unsigned table = 0; table < table_count; table++) {
-    const char *name = expr_variable_name(expr, table);
-    TRY(plan_check_elements(plan, name, tables[table], count, error));
-    for (unsigned other = 0; other < table && !plan->request->options.keep_tables; other++) {
-      if (multilinear_overlap(plan, tables[table], count, tables[other], count)) {
-        return FAIL(error, GFT_ERROR_ARGUMENT,
-                    "the tables %s and %s overlap, so they cannot be folded in place: use one "
-                    "variable for both, or the option keep_tables",
-                    expr_variable_name(expr, other), name);
-      }
-    }
-  }
-  return GFT_OK;
-}
-
-static gft_status check_point(const gft_plan *plan, uint64_t count, const void *point,
-                              uint64_t variables, gft_error *error) {
-  if (plan->request->options.eq_weighted) {
-    TRY(multilinear_check_variables(count, variables, error));
-    return multilinear_check_point(plan, "point", point, variables, error);
-  }
-  if (point != NULL || variables != 0) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "this plan takes no point: pass NULL and 0, or make it with eq_weighted");
-  }
-  return GFT_OK;
-}
-
 void prover_enter_round(gft_sumcheck *sumcheck, unsigned round) {
   sumcheck->round = round;
   sumcheck->phase = round < sumcheck->round_count ? PHASE_ROUND : PHASE_FINISH;
-}
-
-gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *tables, uint64_t table_count,
-                              uint64_t count, const void *point, uint64_t variables,
-                              const gft_launch *launch, gft_error *error) {
-  REQUIRE(sumcheck, error);
-  PassQueue *queue = &sumcheck->queue;
-  TRY(prover_check_table_count(sumcheck, table_count, error));
-  TRY(check_tables(queue->plan, tables, table_count, count, error));
-  TRY(check_point(queue->plan, count, point, variables, error));
-  TRY(launch_check_scratch(launch, sumcheck_scratch_bytes(queue->plan, count), error));
-  if (device_stream_capturing(queue->plan->device, launch_stream(launch))) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "the stream is being captured, or has failed: sumcheck waits for its kernels, so "
-                "run it outside any CUDA graph");
-  }
-  TRY(gft_sumcheck_abandon(sumcheck, error));
-  TRY(pass_queue_begin(queue, tables, count, point, launch, error));
-  for (uint64_t round = 0; round < variables; round++) {
-    uint64_t variable = queue->schedule->low ? round : variables - 1 - round;
-    sumcheck->point[round] = field_load(&sumcheck->request->field, point, variable);
-  }
-  sumcheck->lent = (Lent){.table_bytes = count * sumcheck->request->field.bytes,
-                          .scratch = launch != NULL ? launch->scratch : NULL,
-                          .scratch_bytes = sumcheck_scratch_bytes(queue->plan, count)};
-  memcpy((void *)sumcheck->lent.tables, (const void *)tables, table_count * sizeof *tables);
-  sumcheck->challenges.count = 0;
-  sumcheck->round_count = floor_log2(count);
-  prover_enter_round(sumcheck, 0);
-  return GFT_OK;
 }
 
 gft_status gft_sumcheck_abandon(gft_sumcheck *sumcheck, gft_error *error) {

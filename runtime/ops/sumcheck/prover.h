@@ -29,6 +29,8 @@ struct gft_sumcheck {
   Phase phase;
   unsigned round;
   unsigned round_count;
+  bool has_scalars;
+  Element next_scalars[EXPR_MAX_VARIABLES]; /* for the next run, packed as in memory */
   Lent lent;
   PassQueue queue;
   Grid grid;

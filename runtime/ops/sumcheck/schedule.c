@@ -16,6 +16,30 @@ static gft_status find_tile_kernel(const gft_plan *plan, const char *name, unsig
   return GFT_OK;
 }
 
+/* A thread takes a cell at a time. */
+static gft_status find_bits_kernel(const gft_plan *plan, const char *name, unsigned rounds,
+                                   TileKernel *found, gft_error *error) {
+  TRY(plan_kernel(plan, name, &found->kernel, error));
+  found->tile_values = (uint64_t)found->kernel->entry.block << rounds;
+  found->block_limit = found->kernel->resident_blocks;
+  return GFT_OK;
+}
+
+/* The kernels that read the caller's tables. */
+static gft_status find_first_kernels(PassSchedule *schedule, const gft_plan *plan,
+                                     gft_error *error) {
+  unsigned first = schedule->first_rounds;
+  if (plan->request->options.row_bits != 0) {
+    TRY(find_bits_kernel(plan, "bits_sums", first, &schedule->first_sums, error));
+    return find_bits_kernel(plan, "bits_fold_and_sums", first, &schedule->bits_fold_and_sums,
+                            error);
+  }
+  uint64_t items = settings_number(plan->variant, "items", 1);
+  TRY(find_tile_kernel(plan, "first_sums", first, items, &schedule->first_sums, error));
+  return find_tile_kernel(plan, "add_and_sums", schedule->later_rounds, 1, &schedule->add_and_sums,
+                          error);
+}
+
 gft_status sumcheck_schedule(PassSchedule *schedule, const gft_plan *plan, gft_error *error) {
   const char *variant = plan->variant;
   unsigned first = (unsigned)settings_number(variant, "first", 1);
@@ -26,15 +50,14 @@ gft_status sumcheck_schedule(PassSchedule *schedule, const gft_plan *plan, gft_e
       .tail_rounds = (unsigned)min_u64(settings_number(variant, "tail", later), MAX_TAIL_ROUNDS),
       .low = multilinear_binds_low(plan->request),
   };
-  uint64_t items = settings_number(variant, "items", 1);
-  TRY(find_tile_kernel(plan, "first_sums", first, items, &schedule->first_sums, error));
+  TRY(find_first_kernels(schedule, plan, error));
   if (settings_is(variant, "fuse", "1")) {
     TRY(find_tile_kernel(plan, "fold_and_sums", later, 1, &schedule->later_sums, error));
   } else {
     TRY(find_tile_kernel(plan, "fold", later, 1, &schedule->fold, error));
     TRY(find_tile_kernel(plan, "later_sums", later, 1, &schedule->later_sums, error));
   }
-  TRY(find_tile_kernel(plan, "add_and_sums", later, 1, &schedule->add_and_sums, error));
+
   if (plan->request->options.eq_weighted) {
     TRY(plan_kernel(plan, "eq_factors", &schedule->eq_factors, error));
   }
@@ -55,8 +78,9 @@ ScratchLayout sumcheck_lay_out_scratch(const gft_plan *plan, uint64_t size) {
     layout.pyramid_levels = (floor_log2(most_cells) + 1) / 2;
     layout.pyramids_bytes = round_up(4 * bytes << layout.pyramid_levels, CACHE_LINE);
   }
-  layout.copy_bytes =
-      plan->request->options.keep_tables ? (size >> schedule->first_rounds) * bytes : 0;
+  const gft_plan_options *options = &plan->request->options;
+  bool copies = options->keep_tables || options->row_bits != 0;
+  layout.copy_bytes = copies ? (size >> schedule->first_rounds) * bytes : 0;
   return layout;
 }
 

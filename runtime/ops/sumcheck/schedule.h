@@ -25,7 +25,8 @@ typedef struct PassSchedule {
   TileKernel first_sums;
   TileKernel fold; /* has no kernel if `later_sums` folds too */
   TileKernel later_sums;
-  TileKernel add_and_sums;
+  TileKernel add_and_sums;       /* has no kernel if the tables are packed bits */
+  TileKernel bits_fold_and_sums; /* has one only then */
   const Kernel *hand_over;
   const Kernel *eq_factors; /* NULL unless the rounds are weighted */
 } PassSchedule;
@@ -33,8 +34,8 @@ typedef struct PassSchedule {
 /* Reads the variant, and finds its kernels. */
 gft_status sumcheck_schedule(PassSchedule *schedule, const gft_plan *plan, gft_error *error);
 
-/* The scratch holds the two pyramids of eq's factors, and then, if the caller's tables are kept,
- * the folded copy of each. */
+/* The scratch holds the two pyramids of eq's factors, and then, if the caller's tables are kept
+ * or are packed bits, the folded copy of each. */
 typedef struct ScratchLayout {
   unsigned pyramid_levels;
   uint64_t pyramids_bytes;

@@ -14,6 +14,8 @@ enum {
   MESSAGES,
   CHALLENGES,
   POINT,
+  SCALARS,
+  WEIGHTS,
   FIRST_TABLE
 };
 
@@ -22,8 +24,12 @@ static uint64_t message_count(const Call *call) {
   return floor_log2(call->size) * ((uint64_t)expr_degree(expr) + 1) + expr_variable_count(expr);
 }
 
+static bool leaves_tables(const Request *request) {
+  return request->options.keep_tables || request->options.row_bits != 0;
+}
+
 static Sharing shares_if_kept(const Call *call) {
-  return call->request->options.keep_tables ? SHARES_ANYTHING : SHARES_NOTHING;
+  return leaves_tables(call->request) ? SHARES_ANYTHING : SHARES_NOTHING;
 }
 
 static const Parameter PARAMETERS[] = {
@@ -32,6 +38,9 @@ static const Parameter PARAMETERS[] = {
     PARAMETER_BIND,
     {MEMBER(eq_weighted), IN_PROBLEM, "weight each round by eq", .key = "eq"},
     {MEMBER(keep_tables), IN_SHAPE, .about = "leave the tables as they were"},
+    PARAMETER_SCALARS,
+    {MEMBER(row_bits), IN_PROBLEM, "64 if the tables are rows of that many packed bits",
+     .quiet = true},
 };
 
 static const Operand OPERANDS[] = {
@@ -44,15 +53,34 @@ static const Operand OPERANDS[] = {
     [POINT] = {"point", BUFFER_INPUT, HOLDS_ELEMENTS,
                "weight each round by eq at this point, whose i-th element is for index bit i",
                AS_POINT("coordinate"), .when = MEMBER(eq_weighted), .flag = "eq"},
+    [SCALARS] = OPERAND_SCALARS,
+    [WEIGHTS] = {"weights", BUFFER_INPUT, HOLDS_ELEMENTS, "an element for each bit of a row",
+                 .on_host = true, .count = ROW_WEIGHTS, .when = MEMBER(row_bits),
+                 .flag = "weights"},
     [FIRST_TABLE] = {"tables", BUFFER_CONSUMED, HOLDS_ELEMENTS,
                      "one for each variable, in alphabetical order", AS_TABLE,
-                     .each_variable = true, .sharing = shares_if_kept},
+                     .width_from = MEMBER(row_bits), .each_variable = true,
+                     .sharing = shares_if_kept},
 };
 
 typedef struct Sumcheck {
   PassSchedule schedule;
   gft_sumcheck *prover; /* made by the first launch, so launches serve one thread at a time */
 } Sumcheck;
+
+static gft_status check_packed_bits(const Request *request, gft_error *error) {
+  if (request->options.row_bits != ROW_WEIGHTS) {
+    return FAIL(error, GFT_ERROR_UNSUPPORTED,
+                "sumcheck takes rows of %d bits, not %" PRIu64 ": map other rows to elements first",
+                ROW_WEIGHTS, request->options.row_bits);
+  }
+  if (!multilinear_binds_low(request) || request->field.bytes != 16) {
+    return FAIL(error, GFT_ERROR_UNSUPPORTED,
+                "sumcheck takes packed bits only with bind low, in a field whose elements take 16 "
+                "bytes: otherwise map the rows to elements first");
+  }
+  return GFT_OK;
+}
 
 static gft_status describe(Request *request, gft_error *error) {
   uint32_t degree = expr_degree(request->expr);
@@ -68,7 +96,7 @@ static gft_status describe(Request *request, gft_error *error) {
                 " points, and the field has only %u: use a larger field",
                 degree, degree + 1, 1U << request->field.degree);
   }
-  return GFT_OK;
+  return request->options.row_bits != 0 ? check_packed_bits(request, error) : GFT_OK;
 }
 
 static gft_status prepare(gft_plan *plan, gft_error *error) {
@@ -82,6 +110,24 @@ static void release(gft_plan *plan) {
   gft_sumcheck_free(sumcheck->prover);
 }
 
+static gft_status begin(gft_sumcheck *prover, const Call *call, gft_error *error) {
+  const Argument *scalars = &call->arguments[SCALARS];
+  const Argument *point = &call->arguments[POINT];
+  size_t table_count = call->count - FIRST_TABLE;
+  void *tables[EXPR_MAX_VARIABLES];
+  for (size_t table = 0; table < table_count; table++) {
+    tables[table] = call_memory(call, FIRST_TABLE + table);
+  }
+  TRY(gft_sumcheck_set_scalars(prover, scalars->memory, scalars->count, error));
+  if (call_has(call, WEIGHTS)) {
+    return gft_sumcheck_begin_bits(prover, (const void *const *)tables, table_count, call->size,
+                                   call_memory(call, WEIGHTS), point->memory, point->count,
+                                   &call->launch, error);
+  }
+  return gft_sumcheck_begin(prover, tables, table_count, call->size, point->memory, point->count,
+                            &call->launch, error);
+}
+
 /* It gives each challenge only once it has read that round's message. */
 static gft_status prove(const Call *call, gft_error *error) {
   Sumcheck *sumcheck = call->plan->state;
@@ -89,13 +135,7 @@ static gft_status prove(const Call *call, gft_error *error) {
     TRY(gft_sumcheck_create(&sumcheck->prover, call->plan, error));
   }
   gft_sumcheck *prover = sumcheck->prover;
-  void *tables[EXPR_MAX_VARIABLES];
-  for (size_t i = FIRST_TABLE; i < call->count; i++) {
-    tables[i - FIRST_TABLE] = call_memory(call, i);
-  }
-  const Argument *point = &call->arguments[POINT];
-  TRY(gft_sumcheck_begin(prover, tables, call->count - FIRST_TABLE, call->size, point->memory,
-                         point->count, &call->launch, error));
+  TRY(begin(prover, call, error));
   size_t bytes = call->request->field.bytes;
   const uint8_t *challenges = call_memory(call, CHALLENGES);
   uint8_t *message = call_memory(call, MESSAGES);
@@ -108,7 +148,7 @@ static gft_status prove(const Call *call, gft_error *error) {
 }
 
 static void mark_kept_tables(const Request *request, Workload *workload) {
-  for (size_t i = FIRST_TABLE; i < workload->buffer_count && request->options.keep_tables; i++) {
+  for (size_t i = FIRST_TABLE; i < workload->buffer_count && leaves_tables(request); i++) {
     workload->buffers[i].role = BUFFER_INPUT;
   }
 }
@@ -122,6 +162,8 @@ static gft_status reference(const Request *request, void *const *buffers, gft_er
       .low = multilinear_binds_low(request),
       .point = request->options.eq_weighted ? buffers[POINT] : NULL,
       .challenges = buffers[CHALLENGES],
+      .scalars = buffers[SCALARS],
+      .row_weights = request->options.row_bits != 0 ? buffers[WEIGHTS] : NULL,
   };
   return reference_sumcheck(&statement, buffers[MESSAGES], error);
 }
@@ -130,9 +172,11 @@ static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *op
   const PassSchedule *schedule = plan->state;
   unsigned one_pass = schedule->tail_rounds + 1;
   unsigned two_passes = one_pass + schedule->first_rounds;
-  unsigned three_passes = two_passes + schedule->later_rounds;
-  /* Two tiles in the second pass, so that binding `low` leaves a gap for the next to cross. */
-  unsigned two_tiles = floor_log2(schedule->later_sums.tile_values) + 1 + schedule->first_rounds;
+  bool from_bits = schedule->bits_fold_and_sums.kernel != NULL; /* then two passes read bits */
+  unsigned before_later = schedule->first_rounds * (from_bits ? 2 : 1);
+  unsigned three_passes = one_pass + before_later + schedule->later_rounds;
+  /* Two tiles in the first later pass, so that binding `low` leaves a gap for the next to cross. */
+  unsigned two_tiles = floor_log2(schedule->later_sums.tile_values) + 1 + before_later;
   unsigned largest = (unsigned)max_u64(three_passes, two_tiles);
   const struct {
     unsigned variables;
@@ -154,6 +198,7 @@ static const Case CASES[] = {
     {.options = {.expr = "a*b+c", .size = 1 << 26, .eq_weighted = 1}},
     {.options = {.expr = "a*b*c", .size = 1 << 26}},
     {.options = {.expr = "a*b*c*d", .size = 1 << 26}},
+    {.options = {.expr = "a*b", .size = 1 << 26, .bind = "low", .eq_weighted = 1, .row_bits = 64}},
 };
 
 const Operation SUMCHECK_OPERATION = {

@@ -76,9 +76,10 @@ gft_status gft_sumcheck_copy_tables(gft_sumcheck *sumcheck, void *const *outs, u
 
 static gft_status check_addition(const gft_sumcheck *sumcheck, uint64_t table, const void *scalar,
                                  const void *addend, gft_error *error) {
-  if (sumcheck->request->options.keep_tables) {
+  if (sumcheck->request->options.keep_tables || sumcheck->request->options.row_bits != 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
-                "gft_sumcheck_add changes the tables in place: make the plan without keep_tables");
+                "gft_sumcheck_add changes the tables in place: make the plan without keep_tables "
+                "or row_bits");
   }
   if (table >= gft_sumcheck_table_count(sumcheck)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,

@@ -93,9 +93,10 @@ static const Terms *compose(Tail *tail, const Element *low, const Element *high)
       top->coefficients[1] = high[step->number];
       scalar_add(tail->field, &top->coefficients[1], &low[step->number]);
       top++;
-    } else if (step->kind == EXPR_CONSTANT) {
+    } else if (step->kind == EXPR_CONSTANT || step->kind == EXPR_SCALAR) {
       top->count = 1;
-      top->coefficients[0] = step->constant;
+      top->coefficients[0] =
+          step->kind == EXPR_SCALAR ? tail->scalars[step->number] : step->constant;
       top++;
     } else if (step->kind == EXPR_POWER) {
       raise_terms(tail->field, top - 1, step->number);

@@ -17,6 +17,7 @@ typedef struct Tail {
   unsigned rounds; /* that are left */
   Element *values; /* for each index, the value of each table */
   bool low;
+  Element scalars[EXPR_MAX_VARIABLES]; /* by their numbers in the expression */
   Terms stack[EXPR_MAX_STACK];
 } Tail;
 

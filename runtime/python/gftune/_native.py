@@ -118,6 +118,8 @@ FALLIBLE = {
     "hash_finish": "ppp",
     "sumcheck_create": "pp",
     "sumcheck_begin": "ppnnpnp",
+    "sumcheck_begin_bits": "ppnnppnp",
+    "sumcheck_set_scalars": "ppn",
     "sumcheck_round": "pp",
     "sumcheck_bind": "pp",
     "sumcheck_finish": "pp",

@@ -64,7 +64,7 @@ class Operation(Plan):
                 and (nbytes or not operand.optional)
             ):
                 views[index] = self._new_output(call, operand, nbytes, lead is not None)
-        if call.on_host and self._STREAMS:
+        if call.on_host and self._STREAMS and self._options.get("scalars") is None:
             self._stream(views)
         else:
             with call:

@@ -66,6 +66,8 @@ _native.complete_plan_options(
         "eq_rows": "switch",
         "matrices": "number",
         "slots": "number",
+        "scalars": "text",
+        "transposed": "switch",
     }
 )
 
@@ -211,27 +213,39 @@ class Map(Operation):
         expr: str,
         *,
         field: FieldName = "gf128",
+        scalars: str | None = None,
         size: int | None = None,
         variant: str | None = None,
     ) -> None:
         """
         expr: an expression of +, *, ^, variables and constants, such as a*b+c
         field: a field's name or modulus; the default is gf128
+        scalars: the expression's names that are scalars, such as alpha,beta
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
-        super().__init__(context, "map", expr=expr, field=field, size=size, variant=variant)
+        super().__init__(
+            context, "map", expr=expr, field=field, scalars=scalars, size=size, variant=variant
+        )
 
-    def __call__(self, *inputs: Array, out: Array | None = None, **named: Array) -> Array:
+    def __call__(
+        self,
+        *inputs: Array,
+        scalars: Sequence[int] | None = None,
+        out: Array | None = None,
+        **named: Array,
+    ) -> Array:
         """
         inputs: one for each variable, in alphabetical order
+        scalars: an element for each of the plan's scalars, in their order
         out: the expression's values
         named: the same, by their names
         """
-        return cast(Array, self._run(out, *inputs, named=named))
+        return cast(Array, self._run(out, scalars, *inputs, named=named))
 
     _OPERANDS = (
         Operand("out", "output", "elements", mirrors=True),
+        Operand("scalars", "input", "elements", on_host=True, optional=True),
         Operand("inputs", "input", "elements", each_variable=True),
     )
     _STREAMS = True
@@ -358,6 +372,8 @@ class Sumcheck(sumcheck.Protocol):
         bind: Literal["top", "low"] = "top",
         eq_weighted: bool = False,
         keep_tables: bool = False,
+        scalars: str | None = None,
+        row_bits: int | None = None,
         size: int | None = None,
         variant: str | None = None,
     ) -> None:
@@ -367,6 +383,8 @@ class Sumcheck(sumcheck.Protocol):
         bind: the index bit that is bound first
         eq_weighted: weight each round by eq
         keep_tables: leave the tables as they were
+        scalars: the expression's names that are scalars, such as alpha,beta
+        row_bits: 64 if the tables are rows of that many packed bits
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -378,6 +396,8 @@ class Sumcheck(sumcheck.Protocol):
             bind=bind,
             eq_weighted=eq_weighted,
             keep_tables=keep_tables,
+            scalars=scalars,
+            row_bits=row_bits,
             size=size,
             variant=variant,
         )
@@ -559,6 +579,7 @@ class Encode(ntt.Encoder):
         lanes: int = 1,
         second_buffer: bool = False,
         log_inv_rate: int,
+        transposed: bool = False,
         variant: str | None = None,
     ) -> None:
         """
@@ -568,6 +589,7 @@ class Encode(ntt.Encoder):
         lanes: interleaved transforms
         second_buffer: allow scratch memory of the output's size
         log_inv_rate: R, for the rate 2^-R
+        transposed: the transpose, from a codeword's length to a message's
         variant: axis=value,...; other axes take the best known value
         """
         super().__init__(
@@ -579,13 +601,14 @@ class Encode(ntt.Encoder):
             lanes=lanes,
             second_buffer=second_buffer,
             log_inv_rate=log_inv_rate,
+            transposed=transposed,
             variant=variant,
         )
 
     def __call__(self, message: Array, *, out: Array | None = None) -> Array:
         """
-        message: the lanes times a power of two of elements
-        out: the codeword
+        message: the lanes times a power of two of elements; if transposed, as long as a codeword
+        out: the codeword; if transposed, as long as a message
         """
         return cast(Array, self._run(out, message))
 

@@ -3,9 +3,10 @@
 import ctypes
 from collections.abc import Sequence
 
-from . import _native
+from . import _mistakes, _native
 from ._arrays import Array
 from ._call import Call, count
+from ._native import Error
 from .plan import Handle, Plan, own
 
 
@@ -29,19 +30,38 @@ class Prover(Handle):
         self.degree = _native.number("sumcheck_degree", self._handle)
         self.table_count = _native.number("sumcheck_table_count", self._handle)
 
-    def begin(self, *tables: Array, point: Sequence[int] = (), **named: Array) -> None:
-        """Takes the tables by name, or in alphabetical order. `point` is for eq weights."""
+    def begin(
+        self,
+        *tables: Array,
+        point: Sequence[int] = (),
+        scalars: Sequence[int] = (),
+        weights: Sequence[int] = (),
+        **named: Array,
+    ) -> None:
+        """Takes the tables by name, or in alphabetical order. `point` is for a plan with
+        `eq_weighted`, `scalars` for one with `scalars`, and `weights` for one with `row_bits`."""
         plan = self._plan
+        row_bits = plan._options["row_bits"] or 0
+        if len(weights) != row_bits:
+            raise Error(f"give one weight for each of the plan's row_bits: that is {row_bits}")
         first, *others = plan._in_order(tables, named)
         call = Call(plan, first)
         views = [call.first, *map(call.view, others)]
-        size = count(views, plan.element_bytes, "elements")
-        call.check_elements(views)
-        place = call.read if plan._options["keep_tables"] else call.consume
-        weights = (plan._pack(point) or None, len(point))
-        launch = call.launch(plan._scratch_bytes(size))
-        arguments = (_native.pointers([*map(place, views)]), len(views), size, *weights, launch)
-        _native.call("sumcheck_begin", self._handle, *arguments)
+        if row_bits:
+            size = count(views, row_bits // 8, "rows")
+            for view in views:
+                _mistakes.check_type(view)
+        else:
+            size = count(views, plan.element_bytes, "elements")
+            call.check_elements(views)
+        place = call.read if plan._options["keep_tables"] or row_bits else call.consume
+        inputs = (self._handle, _native.pointers([*map(place, views)]), len(views), size)
+        rest = (plan._pack(point) or None, len(point), call.launch(plan._scratch_bytes(size)))
+        _native.call("sumcheck_set_scalars", self._handle, plan._pack(scalars), len(scalars))
+        if row_bits:
+            _native.call("sumcheck_begin_bits", *inputs, plan._pack(weights), *rest)
+        else:
+            _native.call("sumcheck_begin", *inputs, *rest)
         self._call = call
 
     def round(self) -> list[int]:

@@ -27,6 +27,34 @@ static void eq_matches_binius64_and_flock(void **state) {
   gft_plan_free(plan);
 }
 
+/* One element is the shortest table, and seven variables take two launches. */
+static void extends_any_table(void **state) {
+  (void)state;
+  static const unsigned SHAPES[][2] = {{1, 0}, {1, 7}, {2, 1}, {64, 3}, {512, 2}};
+  static uint8_t values[2048 * BYTES];
+  static uint8_t expected[sizeof values];
+  uint8_t eq[128 * BYTES];
+  gft_plan *plan = test_plan("eq", (gft_plan_options){0});
+  const Field *field = &plan->request->field;
+  random_fill(&(Random){4}, values, sizeof values);
+  for (size_t i = 0; i < COUNT_OF(SHAPES); i++) {
+    unsigned count = SHAPES[i][0];
+    unsigned variables = SHAPES[i][1];
+    reference_eq(field, eq, values + BYTES, variables);
+    memcpy(expected, values, sizeof values);
+    for (size_t j = 0; j < count << variables; j++) {
+      Element factor = field_load(field, eq, j / count);
+      field_store(field, expected, j,
+                  field_mul(field, field_load(field, values, j % count), factor));
+    }
+    void *table = test_upload(values, sizeof values);
+    ASSERT_OK(gft_eq_extend(plan, table, count, values + BYTES, variables, NULL, &test_error));
+    assert_device_equal(table, expected, sizeof expected);
+    test_release(table);
+  }
+  gft_plan_free(plan);
+}
+
 static void variants_and_fields_are_right(void **state) {
   (void)state;
   assert_variant_right("eq", (gft_plan_options){0}, "block=128,waves=2");
@@ -87,6 +115,10 @@ static void refuses_bad_input(void **state) {
   ASSERT_REFUSED(gft_evaluate(evaluate, out, table, 4, point, 1, NULL, error), bad, "needs 2");
   ASSERT_REFUSED(gft_evaluate(evaluate, out, table, 1024, point, 10, NULL, error), bad, "scratch");
   ASSERT_REFUSED(gft_eq(eq, out, point, 64, NULL, error), bad, "past the limit");
+  ASSERT_REFUSED(gft_eq_extend(eq, out, 6, point, 1, NULL, error), bad, "power of two");
+  ASSERT_REFUSED(gft_eq_extend(eq, out, 0, point, 1, NULL, error), bad, "power of two");
+  ASSERT_REFUSED(gft_eq_extend(eq, out, UINT64_C(1) << 60, point, 8, NULL, error), bad, "limit");
+  ASSERT_REFUSED(gft_eq_extend(eq, NULL, 1, point, 1, NULL, error), bad, "NULL");
   ASSERT_REFUSED(gft_eq(eq, NULL, point, 0, NULL, error), bad, "NULL");
   test_release(table);
   test_release(out);
@@ -98,6 +130,7 @@ static void refuses_bad_input(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(eq_matches_binius64_and_flock),
+      cmocka_unit_test(extends_any_table),
       cmocka_unit_test(variants_and_fields_are_right),
       cmocka_unit_test(evaluates_a_large_table),
       cmocka_unit_test(folds_top_in_place),

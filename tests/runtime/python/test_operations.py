@@ -116,6 +116,23 @@ def test_sumcheck_passes_the_verifier(context, library, weighted):
     assert claim == times(*finals)
 
 
+def test_scalars_come_at_launch(context, library):
+    a, scalar = some(4), some(1)
+    scaled = gftune.Map(context, "a*r", scalars="r")(library.elements(a), scalars=scalar)
+    assert library.values(scaled) == [times(value, *scalar) for value in a]
+
+
+def test_sumcheck_starts_from_packed_bits(context):
+    weights, scalar = some(64), some(1)
+    prover = gftune.Sumcheck(context, "a*r", bind="low", scalars="r", row_bits=64).prover()
+    rows = (0b101).to_bytes(8, "little") + (1 << 63).to_bytes(8, "little")
+    with pytest.raises(gftune.Error, match="that is 64"):
+        prover.begin(rows, scalars=scalar)
+    prover.begin(rows, scalars=scalar, weights=weights)
+    low, high = weights[0] ^ weights[2], weights[63]
+    assert prover.round() == [times(low, *scalar), times(low ^ high, *scalar)]
+
+
 def test_transforms(context, library):
     message = some(48)
     data = library.elements(message)
