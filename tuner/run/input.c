@@ -69,8 +69,9 @@ static gft_status start(Input *input, gft_error *error) {
 /* Starts a regular file. A pipe waits for its first read, since its writer may be waiting for
  * another input to be opened. Files under /proc claim to be empty, which is not believed. */
 static gft_status measure(Input *input, gft_error *error) {
-  struct stat status;
-  if (fstat(fileno(input->reader.file), &status) != 0) {
+  struct stat status = {0};
+  int descriptor = fileno(input->reader.file);
+  if (descriptor >= 0 && fstat(descriptor, &status) != 0) {
     return reader_fail(&input->reader, errno, error);
   }
   off_t first = S_ISREG(status.st_mode) ? ftello(input->reader.file) : -1;

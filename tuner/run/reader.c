@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "tuner/run/pipes.h"
 
 #include <errno.h>
 #include <string.h>
@@ -57,7 +58,7 @@ gft_status reader_open(Reader *reader, const char *path, gft_error *error) {
   if (standard || is_stream(&file)) {
     TRY(claim_stream(&file, reader->name, error));
   }
-  reader->file = standard ? stdin : fopen(path, "rbe");
+  reader->file = pipes_open_file(path);
   return reader->file != NULL ? GFT_OK : reader_fail(reader, errno, error);
 }
 

@@ -4,6 +4,7 @@
 #include "tuner/cases.h"
 #include "tuner/flags.h"
 #include "tuner/run/hooks.h"
+#include "tuner/run/pipes.h"
 #include "tuner/run/sources.h"
 
 #include <assert.h>
@@ -12,7 +13,8 @@
 #include <string.h>
 
 enum {
-  DOWNLOAD_BYTES = 1 << 24
+  DOWNLOAD_BYTES = 1 << 24,
+  READ_AHEAD_BYTES = 1 << 27 /* of an input that streams: several chunks, even as text */
 };
 
 typedef struct Allocation {
@@ -42,11 +44,21 @@ static void release_all(Run *run) {
       gft_free(holdings->context, holdings->allocations[i].memory);
     }
   }
+  pipes_close();
   gft_pipeline_free(holdings->pipeline);
   gft_plan_free(run->plan);
   expr_free(run->draft.expr);
   writer_close(&holdings->output);
   gft_context_close(holdings->context);
+}
+
+static gft_status open_pipes(const Run *run, gft_error *error) {
+  const char *paths[MAX_BUFFERS];
+  for (size_t i = 0; i < run->call.count; i++) {
+    paths[i] = call_operand(&run->call, i)->literal ? NULL : run->sources[i];
+  }
+  bool streams = run->operation->streams != STREAMS_NOT || hooks_of(run->operation)->apply != NULL;
+  return pipes_open(paths, run->call.count, streams ? READ_AHEAD_BYTES : SIZE_MAX, error);
 }
 
 static gft_status apply(Run *run, gft_error *error) {
@@ -58,6 +70,7 @@ static gft_status apply(Run *run, gft_error *error) {
   TRY(output_open(&output->file, invocation_flag(run->invocation, "output"), error));
   bool is_binary = run->format == FORMAT_RAW || run->format == FORMAT_NPY;
   output->format = is_binary && output_is_terminal(output->file) ? FORMAT_HEX : run->format;
+  TRY(open_pipes(run, error));
   Step *own = hooks_of(run->operation)->apply;
   TRY((own != NULL ? own : run_apply)(run, error));
   return writer_commit(output, error);
