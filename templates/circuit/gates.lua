@@ -141,7 +141,7 @@ local function write_run(lines, list, run, run_pieces)
     local a, b = piece(list, index, "a"), piece(list, index, "b")
     lines[#lines + 1] = ("put(&place, %d, %s, %s);"):format(index, a, b)
   end
-  lines[#lines + 1] = ("flush(&place, %d);"):format(run)
+  lines[#lines + 1] = ("flush(place.tables, %d);"):format(run)
 end
 
 ---@param lines string[]

@@ -16,20 +16,21 @@ typedef struct ALIGNED(16) Piece {
   u32 word[4];
 } Piece;
 
+/* The first piece that a thread stores in each table. */
+typedef struct Tables {
+  Piece *z;
+  Piece *a;
+  Piece *b;
+  u32 blocks; /* how many blocks exist from that piece's on, up to a warp's */
+} Tables;
+
 /* What a thread reads, and where it writes. */
 typedef struct Place {
   const WitnessArguments *arguments;
   u64 first_input;
-  u32 inputs;    /* how many of its input words exist */
-  u64 offset;    /* of the first piece that it stores */
-  u32 blocks;    /* how many blocks exist from that piece's on, up to a warp's */
-  Piece *shared; /* the warp's */
+  u32 inputs; /* how many of its input words exist */
+  Tables tables;
 } Place;
-
-enum {
-  STAGED_ROW = RUN_PIECES + 1, /* an odd length spreads a column over the banks */
-  STAGED_TABLE = WARP * STAGED_ROW
-};
 
 DEVICE u32 left_of(u64 count, u64 index, u32 most) {
   return index >= count ? 0 : count - index < most ? (u32)(count - index) : most;
@@ -39,13 +40,11 @@ DEVICE Place find_place(const WitnessArguments *arguments) {
   u32 lane = thread_index() % WARP;
   u64 computed = (u64)block_index() * BLOCK + thread_index();
   u64 stored = computed - lane + lane / RUN_PIECES;
-  Place place;
-  place.arguments = arguments;
-  place.first_input = computed * INPUT_WORDS;
-  place.inputs = left_of(arguments->input_words, place.first_input, INPUT_WORDS);
-  place.offset = ROW_LAYOUT ? stored * BLOCK_PIECES + lane % RUN_PIECES : stored;
-  place.blocks = left_of(arguments->blocks, stored, WARP);
-  place.shared = (Piece *)shared_memory() + thread_index() / WARP * 2 * STAGED_TABLE;
+  u64 offset = ROW_LAYOUT ? stored * BLOCK_PIECES + lane % RUN_PIECES : stored;
+  Tables tables = {(Piece *)arguments->z + offset, (Piece *)arguments->a + offset,
+                   (Piece *)arguments->b + offset, left_of(arguments->blocks, stored, WARP)};
+  Place place = {arguments, computed * INPUT_WORDS,
+                 left_of(arguments->input_words, computed * INPUT_WORDS, INPUT_WORDS), tables};
   return place;
 }
 
@@ -58,41 +57,52 @@ DEVICE Piece piece(u32 first, u32 second, u32 third, u32 fourth) {
   return made;
 }
 
-DEVICE void store_piece(void *table, u64 offset, Piece value) {
+DEVICE void store_piece(Piece *address, Piece value) {
 #if STREAMING
   Bytes16 bytes = {join32(value.word[0], value.word[1]), join32(value.word[2], value.word[3])};
-  store_streaming((Piece *)table + offset, bytes);
+  store_streaming(address, bytes);
 #else
-  ((Piece *)table)[offset] = value;
+  *address = value;
 #endif
 }
 
-DEVICE void store_tables(const WitnessArguments *arguments, u64 offset, Piece a, Piece b) {
-  store_piece(arguments->a, offset, a);
-  store_piece(arguments->b, offset, b);
-  store_piece(arguments->z, offset,
-              piece(a.word[0] & b.word[0], a.word[1] & b.word[1], a.word[2] & b.word[2],
-                    a.word[3] & b.word[3]));
+DEVICE void store_tables(Tables tables, u64 offset, Piece a, Piece b) {
+  store_piece(tables.a + offset, a);
+  store_piece(tables.b + offset, b);
+  store_piece(tables.z + offset, piece(a.word[0] & b.word[0], a.word[1] & b.word[1],
+                                       a.word[2] & b.word[2], a.word[3] & b.word[3]));
 }
 
 #if ROW_LAYOUT
 
+enum {
+  STAGED_ROW = RUN_PIECES + 1, /* an odd length spreads a column over the banks */
+  STAGED_TABLE = WARP * STAGED_ROW
+};
+
+/* A piece of a in the warp's shared memory. That of b is a table further on. */
+DEVICE Piece *staged_piece(u32 block, u32 index) {
+  Piece *first = (Piece *)shared_memory() + thread_index() / WARP * 2 * STAGED_TABLE;
+  return first + block * STAGED_ROW + index % RUN_PIECES;
+}
+
 DEVICE void put(const Place *place, u32 index, Piece a, Piece b) {
-  Piece *staged = place->shared + thread_index() % WARP * STAGED_ROW + index % RUN_PIECES;
+  Piece *staged = staged_piece(thread_index() % WARP, index);
   staged[0] = a;
   staged[STAGED_TABLE] = b;
 }
 
-DEVICE void flush(const Place *place, u32 run) {
+/* Inlined, this would take the hashes' kernels more registers, and SHA-256's would spill. */
+DEVICE_NO_INLINE void flush(Tables tables, u32 run) {
   u32 lane = thread_index() % WARP;
-  const Piece *staged = place->shared + lane / RUN_PIECES * STAGED_ROW + lane % RUN_PIECES;
+  const Piece *staged = staged_piece(lane / RUN_PIECES, lane);
   warp_barrier();
   UNROLL
   for (u32 block = 0; block < WARP; block += WARP / RUN_PIECES) {
     Piece a = staged[block * STAGED_ROW];
     Piece b = staged[block * STAGED_ROW + STAGED_TABLE];
-    if (block < place->blocks) {
-      store_tables(place->arguments, place->offset + block * BLOCK_PIECES + run * RUN_PIECES, a, b);
+    if (block < tables.blocks) {
+      store_tables(tables, (u64)block * BLOCK_PIECES + run * RUN_PIECES, a, b);
     }
   }
   warp_barrier();
@@ -101,12 +111,12 @@ DEVICE void flush(const Place *place, u32 run) {
 #else
 
 DEVICE void put(const Place *place, u32 index, Piece a, Piece b) {
-  if (place->blocks > 0) {
-    store_tables(place->arguments, place->offset + index * place->arguments->blocks, a, b);
+  if (place->tables.blocks > 0) {
+    store_tables(place->tables, index * place->arguments->blocks, a, b);
   }
 }
 
-DEVICE void flush(const Place *place, u32 run) {
+DEVICE void flush(Tables tables, u32 run) {
 }
 
 #endif
@@ -119,6 +129,6 @@ DEVICE void clear(const Place *place, u32 first_run, u32 end_run) {
     for (u32 i = 0; i < RUN_PIECES; i++) {
       put(place, run * RUN_PIECES + i, piece(0, 0, 0, 0), piece(0, 0, 0, 0));
     }
-    flush(place, run);
+    flush(place->tables, run);
   }
 }
