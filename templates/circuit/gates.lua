@@ -9,15 +9,20 @@ local INPUT, CONSTANT, XOR, SHIFT, AND, ADD, PIN = 0, 1, 2, 3, 4, 5, 6
 local PIECE_WORDS = 4
 
 --- For each kind: its word, and for those with wires, how many, and their a and b. In these, W, X
---- and Y stand for the words of the gate and of its operands. With s = x + y, the carries are
---- s ^ x ^ y, so an addition's a is s ^ y, and its b is s ^ x.
+--- and Y stand for the words of the gate and of its operands, N for the input's number, C for the
+--- constant and S for the shift. An addition's carries are W ^ X ^ Y, so its a is W ^ Y.
 local KINDS = {
   [INPUT] = { word = "input(&place, N)", wires = 32, a = "W", b = "~0U" },
   [CONSTANT] = { word = "C" },
   [XOR] = { word = "X ^ Y" },
   [SHIFT] = { word = "funnel_right(X, Y, S)" },
   [AND] = { word = "X & Y", wires = 32, a = "X", b = "Y" },
-  [ADD] = { word = "X + Y", wires = 31, a = "((W ^ Y) & 0x7fffffffU)", b = "((W ^ X) & 0x7fffffffU)" },
+  [ADD] = {
+    word = "X + Y",
+    wires = 31,
+    a = "((W ^ Y) & 0x7fffffffU)",
+    b = "((W ^ X) & 0x7fffffffU)",
+  },
   [PIN] = { word = "~0U", wires = 1, a = "1U", b = "1U" },
 }
 
@@ -41,7 +46,8 @@ local function parse(text)
   local list = { gates = {}, inputs = 0, makers = {} }
   for number, x, y, place in text:gmatch("(%d+)%.(%d+)%.(%d+)%.(%d+);") do
     local kind, index, at = KINDS[tonumber(number)], #list.gates, tonumber(place)
-    local names = { W = "w" .. index, X = "w" .. x, Y = "w" .. y, C = x .. "U", S = at, N = list.inputs }
+    local names =
+      { W = "w" .. index, X = "w" .. x, Y = "w" .. y, C = x .. "U", S = at, N = list.inputs }
     local gate = {
       index = index,
       word = kind.word:gsub("%u", names),

@@ -90,7 +90,12 @@ return {
   end,
   entries = function(_, variant)
     return {
-      { name = "witness", arguments = "WitnessArguments", block = variant.block, shared_bytes = shared_bytes(variant) },
+      {
+        name = "witness",
+        arguments = "WitnessArguments",
+        block = variant.block,
+        shared_bytes = shared_bytes(variant),
+      },
     }
   end,
   work = function(job)

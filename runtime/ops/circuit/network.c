@@ -12,18 +12,22 @@ enum {
   MAX_LOG_SAMPLE_INPUTS = 24
 };
 
+static uint32_t draw_below(Random *random, uint64_t end) {
+  return (uint32_t)((random_next(random) >> 32) * end >> 32);
+}
+
 /* A node of the sample `chains`, which is shaped like a hash run backward: many thin layers that
  * each add to the one before, and then some outputs that add up inputs alone. */
 static uint32_t *draw_chain_node(uint32_t *terms, uint64_t inputs, uint64_t node, Random *random) {
-  uint64_t layer = divide_up(2 * inputs, CHAIN_LAYERS);
+  uint64_t layer = max_u64(1, 2 * inputs / CHAIN_LAYERS);
   *terms++ = (uint32_t)(node % inputs);
   if (node < layer || node >= 2 * inputs) {
-    *terms++ = (uint32_t)(random_next(random) % inputs);
+    *terms++ = draw_below(random, inputs);
     return terms;
   }
   *terms++ = (uint32_t)(inputs + node - layer);
   if (random_next(random) % 8 == 0) {
-    *terms++ = (uint32_t)(random_next(random) % (inputs + node - node % layer));
+    *terms++ = draw_below(random, inputs + node - node % layer);
   }
   return terms;
 }
@@ -60,7 +64,7 @@ static gft_status draw_sample(Request *request, uint64_t inputs, gft_error *erro
   for (uint64_t node = 0; node < nodes; node++) {
     next = chains ? draw_chain_node(next, inputs, node, &random) : next;
     for (uint64_t left = chains ? 0 : skewed_length(inputs, node); left > 0; left--) {
-      *next++ = (uint32_t)((random_next(&random) >> 32) * inputs >> 32);
+      *next++ = draw_below(&random, inputs);
     }
     starts[node + 1] = (uint64_t)(next - network->terms);
   }

@@ -33,7 +33,6 @@ typedef struct Scheduler {
   uint32_t fan_in;
   Value *values; /* for each node */
   uint8_t *uses; /* for each node, counted up to 2 */
-  Value *queue;  /* with room for the longest node's terms twice */
   Text sums;
   uint32_t sum_count;
 } Scheduler;
@@ -163,17 +162,17 @@ static Value add_long_node(Scheduler *scheduler, Value *queue, size_t count) {
 
 /* The kernels never read the caller's outputs. So an output that is a term too is summed in the
  * scratch, and again in its own row. */
-static void add_node(Scheduler *scheduler, uint64_t node) {
+static void add_node(Scheduler *scheduler, uint64_t node, Value *queue) {
   const gft_network *network = scheduler->network;
   size_t count = 0;
   for (uint64_t i = network->starts[node]; i < network->starts[node + 1]; i++) {
     uint32_t term = network->terms[i];
     Value value = term < network->inputs ? term : scheduler->values[term - network->inputs];
-    scheduler->queue[count] = value;
+    queue[count] = value;
     count += value != NO_ROW;
   }
-  Value value = count > scheduler->fan_in ? add_long_node(scheduler, scheduler->queue, count)
-                                          : add_short_node(scheduler, scheduler->queue, count);
+  Value value = count > scheduler->fan_in ? add_long_node(scheduler, queue, count)
+                                          : add_short_node(scheduler, queue, count);
   if (value == NO_ROW) {
     return;
   }
@@ -197,8 +196,7 @@ static gft_status add_nodes(Scheduler *scheduler, gft_error *error) {
   }
   scheduler->values = calloc(network->nodes + 1, sizeof(Value));
   scheduler->uses = calloc(network->nodes + 1, 1);
-  scheduler->queue = calloc(2 * longest, sizeof(Value));
-  if (scheduler->values == NULL || scheduler->uses == NULL || scheduler->queue == NULL) {
+  if (scheduler->values == NULL || scheduler->uses == NULL) {
     return FAIL_MEMORY(error);
   }
   for (uint64_t i = 0; i < network->starts[network->nodes]; i++) {
@@ -207,9 +205,14 @@ static gft_status add_nodes(Scheduler *scheduler, gft_error *error) {
       *uses = *uses == 0 ? 1 : 2;
     }
   }
-  for (uint64_t node = 0; node < network->nodes; node++) {
-    add_node(scheduler, node);
+  Value *queue = calloc(2 * longest, sizeof(Value)); /* for a node's terms, and then its tree */
+  if (queue == NULL) {
+    return FAIL_MEMORY(error);
   }
+  for (uint64_t node = 0; node < network->nodes; node++) {
+    add_node(scheduler, node, queue);
+  }
+  free(queue);
   return text_check(&scheduler->sums, error);
 }
 
@@ -273,7 +276,6 @@ gft_status schedule_network(Schedule *schedule, const gft_network *network, uint
   gft_status status = add_nodes(&scheduler, error);
   free(scheduler.values);
   free(scheduler.uses);
-  free(scheduler.queue);
   if (status == GFT_OK) {
     status = write_records(&scheduler, schedule, error);
   }

@@ -80,7 +80,7 @@ static gft_status check(Call *call, gft_error *error) {
   if (*words > call->size * circuit->inputs) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "%s has %" PRIu64 " words, but %" PRIu64 " blocks take at most %" PRIu64
-                ": ask for more blocks",
+                ": ask for more blocks, which in the command is --size",
                 call_name(call, INPUTS), *words, call->size, call->size * circuit->inputs);
   }
   return GFT_OK;
