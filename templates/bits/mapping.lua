@@ -63,6 +63,14 @@ function mapping.axes(method, depth, least_depth)
     group = "mapping",
   }
   list[#list + 1] = axes.block({ 128, 256, 512 }, 256)
+  list[#list + 1] = {
+    name = "resident",
+    about = "threads that must fit on an SM, which caps the registers",
+    values = function(_, chosen)
+      return chosen.block < 512 and { 384, 512 } or { 512 }
+    end,
+    default = 512,
+  }
   return list
 end
 
@@ -104,7 +112,7 @@ function mapping.entry(name, arguments, variant)
     arguments = arguments,
     block = variant.block,
     shared_bytes = mapping.shared_bytes(variant),
-    min_blocks = 512 // variant.block,
+    min_blocks = variant.resident // variant.block,
   }
 end
 

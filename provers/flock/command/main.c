@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&VERIFY_COMMAND};
+static const Command *const COMMANDS[] = {&PROVE_COMMAND, &VERIFY_COMMAND, &BENCH_COMMAND,
+                                          &TUNE_COMMAND};
 
 static void print_help(FILE *file) {
   fputs("usage: gftune-flock COMMAND STATEMENT [FLAG...]\n\n"

@@ -104,7 +104,7 @@ GFT_API gft_status gft_flock_prove(gft_flock_prover *prover, const gft_flock_pro
 typedef struct gft_flock_stage {
   const char *name;
   double seconds;       /* in the last proof that had `time_stages`; zero before that */
-  double floor_seconds; /* the least that its work can take on this device; zero if unknown */
+  double floor_seconds; /* to move the least that it reads and writes; likewise zero */
 } gft_flock_stage;
 
 /* The index-th stage, or NULL past the last. It lives as long as the prover. */
