@@ -234,7 +234,7 @@ static void a_plan_tells_its_field_and_variables(void **state) {
   assert_string_equal(gft_plan_variable_name(plan, 0), "x10");
   assert_string_equal(gft_plan_variable_name(plan, 2), "y");
   assert_null(gft_plan_variable_name(plan, 3));
-  assert_string_equal(gft_plan_operand_name(plan, 2), "x2");
+  assert_string_equal(gft_plan_operand_name(plan, MAP_OPERATION.operand_count), "x2");
   gft_plan_free(plan);
 }
 
