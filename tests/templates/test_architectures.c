@@ -17,9 +17,9 @@ static int close_generator(void **state) {
 }
 
 static void assert_compiles(const Compiler *compiler, const Target *target,
-                            const Operation *operation) {
+                            const Operation *operation, const gft_plan_options *options) {
   Request *request = NULL;
-  ASSERT_OK(request_create(&request, operation, &operation->cases[0].options, &test_error));
+  ASSERT_OK(request_create(&request, operation, options, &test_error));
   Job job = request_job(request, target);
   Candidate candidate;
   Source source = {0};
@@ -42,8 +42,12 @@ static void assert_every_template_compiles(Model model, uint32_t shared_kib) {
   Compiler *compiler = test_nvrtc(model.capability);
   Target target = {model, shared_kib << 10, compiler_clmad_obstacle(compiler)};
   for (size_t i = 0; operation_at(i) != NULL; i++) {
-    assert_compiles(compiler, &target, operation_at(i));
+    assert_compiles(compiler, &target, operation_at(i), &operation_at(i)->cases[0].options);
   }
+  /* Packed bits have kernels of their own, which take all the shared memory that they can. */
+  gft_plan_options from_bits = {
+      .expr = "a*b+r*a", .scalars = "r", .bind = "low", .row_bits = 64, .size = 1 << 20};
+  assert_compiles(compiler, &target, &SUMCHECK_OPERATION, &from_bits);
   compiler_close(compiler);
 }
 
@@ -56,7 +60,7 @@ static void sm_75_which_lacks_clmad(void **state) {
                    compiler_clmad_obstacle(compiler)};
   const Operation *dot = NULL;
   ASSERT_OK(operation_find(&dot, "dot", &test_error));
-  assert_compiles(compiler, &target, dot);
+  assert_compiles(compiler, &target, dot, &dot->cases[0].options);
   compiler_close(compiler);
 }
 

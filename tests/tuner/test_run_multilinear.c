@@ -19,6 +19,19 @@ static void the_parts_give_known_values(void **state) {
   assert_output(RUN("evaluate", table, point), "6b\n");
 }
 
+/* The scalar 3 scales the line 1 + 3X to 3 + 5X, and is no table. */
+static void scalars_come_from_a_file(void **state) {
+  (void)state;
+  const char *a = test_text_file("a", "1\n2\n");
+  const char *three = test_text_file("three", "3\n");
+  assert_output(RUN("map", "--expr", "r*x", "--scalars", "r", "--values", three, a), "03\n06\n");
+  assert_output(RUN("sumcheck", "--expr", "r*x", "--scalars", "r", "--values", three,
+                    "--challenges", three, a),
+                "03\n05\n04\n");
+  assert_command_fails(RUN("map", "--expr", "r*x", "--scalars", "r", a), 2, "needs --values");
+  assert_command_fails(RUN("map", "--expr", "r*x", "--values", three, a, a), 2, "needs --scalars");
+}
+
 /* (1 + 3X)(4 + 2X) = 4 + eX + 6X^2, and the lines at 2 are 7 and 0. */
 static void sumcheck_takes_tables_of_one_and_two_values(void **state) {
   (void)state;
@@ -60,6 +73,7 @@ static void bad_input_is_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_parts_give_known_values),
+      cmocka_unit_test(scalars_come_from_a_file),
       cmocka_unit_test(sumcheck_takes_tables_of_one_and_two_values),
       cmocka_unit_test(sumcheck_weights_by_the_point),
       cmocka_unit_test(bad_input_is_refused),

@@ -31,6 +31,18 @@ static void encode_evaluates_the_message_on_more_points(void **state) {
   assert_string_equal(assert_exit(result, 0).out, "0100\n0110\n0120\n0130\n");
 }
 
+/* The encoder gives m0 + m1 q at the points q, so its transpose gives the sums of w and of w q. */
+static void the_transposed_encoder_takes_a_codewords_length(void **state) {
+  (void)state;
+  const char *word = test_text_file("word", "1\n2\n4\n8\n");
+  CommandResult result = GFTUNE("run", "encode", "--preset=flock", "--log-inv-rate=1",
+                                "--transposed", "--field=gf16", "--format=int", word);
+  assert_string_equal(assert_exit(result, 0).out, "000f\n0012\n");
+  result = GFTUNE("run", "encode", "--preset=flock", "--log-inv-rate=3", "--transposed",
+                  "--field=gf16", "--format=int", word);
+  assert_command_fails(result, 2, "has 4 elements, but a codeword has 8 times a power of two");
+}
+
 static void bad_lengths_are_refused(void **state) {
   (void)state;
   const char *three = test_text_file("three", "1\n2\n3\n");
@@ -47,6 +59,7 @@ int main(void) {
       cmocka_unit_test(ntt_evaluates_and_inverts),
       cmocka_unit_test(a_basis_comes_from_a_file),
       cmocka_unit_test(encode_evaluates_the_message_on_more_points),
+      cmocka_unit_test(the_transposed_encoder_takes_a_codewords_length),
       cmocka_unit_test(bad_lengths_are_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

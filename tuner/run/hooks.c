@@ -35,11 +35,19 @@ static gft_status refuse_stray_index(Run *run, gft_error *error) {
 
 /* The size is the message's, and the transposed encoder's input is as long as a codeword. */
 static gft_status size_by_message(Run *run, gft_error *error) {
-  (void)error;
   gft_plan_options *options = &run->draft.options;
-  if (options->transposed) {
-    options->size = divide_up(options->size, UINT64_C(1) << options->log_inv_rate);
+  if (!options->transposed) {
+    return GFT_OK;
   }
+  uint64_t shortest = options->lanes << options->log_inv_rate;
+  if (shortest == 0 || options->size % shortest != 0 ||
+      !is_power_of_two(options->size / shortest)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "%s has %" PRIu64 " elements, but a codeword has %" PRIu64
+                " times a power of two: check --lanes and --log-inv-rate",
+                run->names[1], options->size, shortest);
+  }
+  options->size >>= options->log_inv_rate;
   return GFT_OK;
 }
 
