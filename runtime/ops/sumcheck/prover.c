@@ -45,11 +45,11 @@ void gft_sumcheck_free(gft_sumcheck *sumcheck) {
 }
 
 uint64_t gft_sumcheck_degree(const gft_sumcheck *sumcheck) {
-  return sumcheck->degree;
+  return sumcheck != NULL ? sumcheck->degree : 0;
 }
 
 uint64_t gft_sumcheck_table_count(const gft_sumcheck *sumcheck) {
-  return expr_variable_count(sumcheck->request->expr);
+  return sumcheck != NULL ? expr_variable_count(sumcheck->request->expr) : 0;
 }
 
 gft_status prover_check_table_count(const gft_sumcheck *sumcheck, uint64_t table_count,

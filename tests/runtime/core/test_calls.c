@@ -249,6 +249,8 @@ static void getters_take_the_null_of_a_failed_create(void **state) {
   assert_int_equal(gft_plan_element_bytes(NULL), 0);
   assert_int_equal(gft_plan_scratch_bytes(NULL, 1), 0);
   assert_int_equal(gft_merkle_opening_bytes(NULL, 1), 0);
+  assert_int_equal(gft_sumcheck_degree(NULL), 0);
+  assert_int_equal(gft_sumcheck_table_count(NULL), 0);
   ASSERT_REFUSED(gft_plan_launch(NULL, NULL, 0, NULL, &test_error), GFT_ERROR_ARGUMENT, "plan");
 }
 

@@ -220,6 +220,9 @@ static void bad_arguments_are_refused(void **state) {
   ASSERT_REFUSED(gft_hash_batch(plan, device_pool + 32, data, 1, NULL, error), GFT_ERROR_ARGUMENT,
                  "overlaps `messages`");
   ASSERT_REFUSED(gft_hash_batch(plan, digest, data, 1, NULL, error), GFT_ERROR_ARGUMENT, "scratch");
+  gft_launch over_digest = {NULL, digest, gft_plan_scratch_bytes(plan, 0)};
+  ASSERT_REFUSED(gft_hash_batch(plan, digest, data, 1, &over_digest, error), GFT_ERROR_ARGUMENT,
+                 "the scratch overlaps out");
   ASSERT_REFUSED(gft_hash_batch(plan, digest, NULL, 1, NULL, error), GFT_ERROR_ARGUMENT,
                  "`messages` is NULL");
   ASSERT_REFUSED(gft_hash_batch(plan, digest, data, UINT64_MAX / 2, NULL, error),
