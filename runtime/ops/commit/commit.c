@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "runtime/ops/commit/committer.h"
+#include "runtime/ops/ntt/reference.h"
 
 #include <inttypes.h>
 

@@ -3,6 +3,7 @@
 #include "runtime/core/baselines.h"
 #include "runtime/ops/ntt/checks.h"
 #include "runtime/ops/ntt/passes.h"
+#include "runtime/ops/ntt/reference.h"
 
 static const Parameter PARAMETERS[] = {
     PARAMETER_FIELD,

@@ -105,12 +105,11 @@ static gft_status transpose_encoder(Transform transform, const Field *field, voi
   return GFT_OK;
 }
 
-gft_status reference_transform_workload(const Request *request, void *const *buffers,
-                                        gft_error *error) {
+gft_status transform_reference(const Request *request, void *const *buffers, gft_error *error) {
   const Transform *transform = request->detail;
   if (transform->cut_bits > 0) {
-    return transpose_encoder(*transform, &request->field, buffers[1], buffers[0], error);
+    return transpose_encoder(*transform, &request->field, buffers[0], buffers[1], error);
   }
-  reference_transform(transform, &request->field, buffers[1], buffers[0]);
+  reference_transform(transform, &request->field, buffers[0], buffers[1]);
   return GFT_OK;
 }

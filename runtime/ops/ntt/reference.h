@@ -7,8 +7,7 @@
 /* Transforms or encodes, as `transform` says. `out` must not overlap `in`. */
 void reference_transform(const Transform *transform, const Field *field, void *out, const void *in);
 
-/* An Operation's `reference`, for the buffers of transform_workload. */
-gft_status reference_transform_workload(const Request *request, void *const *buffers,
-                                        gft_error *error);
+/* An Operation's `reference`, for the output and then the input. */
+gft_status transform_reference(const Request *request, void *const *buffers, gft_error *error);
 
 #endif

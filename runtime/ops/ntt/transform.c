@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "runtime/ops/ntt/basis.h"
 #include "runtime/ops/ntt/passes.h"
-#include "runtime/ops/ntt/reference.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -135,8 +134,4 @@ void transform_adjust_workload(const Request *request, Workload *workload) {
 
 gft_status transform_queue(const Call *call, gft_error *error) {
   return passes_run(call->plan, call_memory(call, 0), call_memory(call, 1), &call->launch, error);
-}
-
-gft_status transform_reference(const Request *request, void *const *buffers, gft_error *error) {
-  return reference_transform_workload(request, (void *const[]){buffers[1], buffers[0]}, error);
 }

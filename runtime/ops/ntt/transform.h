@@ -56,8 +56,7 @@ uint64_t transform_count_output(const Call *call);
 /* Rates count the output, and the floor is one copy of it. */
 void transform_adjust_workload(const Request *request, Workload *workload);
 
-/* The `launch` and `reference` of an operation whose operands are the output and then the input. */
+/* The `launch` of an operation whose operands are the output and then the input. */
 gft_status transform_queue(const Call *call, gft_error *error);
-gft_status transform_reference(const Request *request, void *const *buffers, gft_error *error);
 
 #endif
