@@ -1,5 +1,6 @@
 /* Makes plans with as little as will do: the database alone, else the generator too, and only then
  * the compiler. Threads take turns at the store, and do all the rest side by side. */
+#include "base/c_locale.h"
 #include "runtime/core/choice.h"
 #include "runtime/core/options.h"
 #include "runtime/core/verify.h"
@@ -215,6 +216,7 @@ gft_status gft_plan_create(gft_plan **plan, gft_context *context, const char *op
   REQUIRE(plan, error);
   *plan = NULL;
   REQUIRE(context, error);
+  USE_C_LOCALE;
   const Operation *found = NULL;
   TRY(find_operation(&found, context, operation, error));
   gft_plan_options ours;

@@ -1,4 +1,5 @@
 /* From what a user calls a field to the field, and back. */
+#include "base/c_locale.h"
 #include "runtime/field/factor.h"
 #include "runtime/field/hints.h"
 #include "runtime/field/modular.h"
@@ -112,6 +113,7 @@ static const char *resolve_alias(const char *text) {
 }
 
 gft_status field_parse(Field *field, const char *text, gft_error *error) {
+  USE_C_LOCALE;
   text = text != NULL ? resolve_alias(text) : NAMED_FIELDS[0].name;
   bool as_power = false;
   unsigned degree = size_parse(text, &as_power);

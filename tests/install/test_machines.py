@@ -18,7 +18,7 @@ import locale, gftune
 locale.setlocale(locale.LC_ALL, "")
 context = gftune.Context("host", database=":memory:")
 print(gftune.Plan(context, "sumcheck", expr="i*I", size=16).variant)
-print(gftune.Plan(context, "mul", field="nist163", variant="ITEMS=2").variant)
+print(gftune.Plan(context, "mul", field="NIST-K-163", variant="ITEMS=2").variant)
 print(locale.format_string("%.1f", 0.5))
 """
 
