@@ -195,6 +195,7 @@ static const Case CASES[] = {
     {.options = {.expr = "a*b", .size = 1 << 26}, .host_size = 1 << 11},
     {.options = {.expr = "a*b", .size = 1 << 26, .bind = "low"}},
     {.options = {.expr = "a*b", .size = 1 << 20}},
+    {.options = {.expr = "a*b", .size = 1 << 26, .eq_weighted = 1}},
     {.options = {.expr = "a*b+c", .size = 1 << 26, .eq_weighted = 1}},
     {.options = {.expr = "a*b*c", .size = 1 << 26}},
     {.options = {.expr = "a*b*c*d", .size = 1 << 26}},
