@@ -181,6 +181,21 @@ function cards.is_narrow(target)
   return card ~= HOST and card.clmad < LEAST_WIDE_RATE
 end
 
+--- Whether an SM has 100 KiB of shared memory or less, as on most cards outside data centres.
+---@param target Target
+---@return boolean
+function cards.has_small_sm(target)
+  return target.max_shared_bytes <= SMALL_SM[2] * KIB
+end
+
+--- Whether the compiler tends to need more registers than it does for Hopper, so that a cap which
+--- won there would spill.
+---@param target Target
+---@return boolean
+function cards.needs_more_registers(target)
+  return target.capability >= 100
+end
+
 --- As model_is_imitated in base/model.h.
 ---@param target Target
 ---@return boolean

@@ -2,6 +2,7 @@
 
 local arithmetic = require("gen.arithmetic")
 local axes = require("gen.axes")
+local cards = require("gen.cards")
 
 local mapping = {}
 
@@ -62,14 +63,18 @@ function mapping.axes(method, depth, least_depth)
     end,
     group = "mapping",
   }
-  list[#list + 1] = axes.block({ 128, 256, 512 }, 256)
+  list[#list + 1] = axes.block({ 128, 256, 512 }, function(job)
+    return cards.has_small_sm(job.target) and 512 or 256
+  end)
   list[#list + 1] = {
     name = "resident",
     about = "threads that must fit on an SM, which caps the registers",
     values = function(_, chosen)
       return chosen.block < 512 and { 384, 512 } or { 512 }
     end,
-    default = 512,
+    default = function(job)
+      return cards.needs_more_registers(job.target) and 384 or 512
+    end,
   }
   return list
 end

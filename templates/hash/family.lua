@@ -1,6 +1,7 @@
 --- GHASH and POLYVAL share their kernels, and differ in how a block maps to gf128.
 local arithmetic = require("gen.arithmetic")
 local axes = require("gen.axes")
+local cards = require("gen.cards")
 
 local WARP = 32
 local SM_REGISTERS = 65536
@@ -80,7 +81,10 @@ return function(hash)
         name = "registers",
         about = "the most registers that a thread may use",
         values = { 64, 80, 128 },
-        default = by_multiplier(64, 128),
+        default = function(job, chosen)
+          local with_clmad = cards.needs_more_registers(job.target) and 80 or 64
+          return chosen.clmul == "clmad" and with_clmad or 128
+        end,
       },
       axes.block({ 64, 128, 256 }, 128),
     },

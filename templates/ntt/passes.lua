@@ -3,10 +3,13 @@
 --- most axes leave the source as it is.
 
 local arithmetic = require("gen.arithmetic")
+local cards = require("gen.cards")
 
 local passes = { kernel = "templates/ntt/pass.cu" }
 
-local ARITHMETIC = { clmul = "clmad", karatsuba = 0, reduce = "fold" }
+--- It won on Hopper. Where clmad is scarce, the cost model chooses.
+local WIDE_ARITHMETIC = { clmul = "clmad", karatsuba = 0, reduce = "fold" }
+
 local TABULATE_BLOCK = 64
 local LEAST_BLOCK = 64
 local WARP = 32
@@ -101,7 +104,10 @@ local own_axes = {
     values = function(_, chosen)
       return chosen.tile >> 5 >= LEAST_BLOCK and { 3, 4, 5 } or { 3, 4 }
     end,
-    default = 4,
+    -- A small SM holds only one or two tiles, so each needs more threads.
+    default = function(job)
+      return cards.has_small_sm(job.target) and 3 or 4
+    end,
     plain = 3,
     group = "tile",
   },
@@ -188,7 +194,15 @@ local own_axes = {
   },
 }
 
-passes.axes = { arithmetic.axes({ defaults = ARITHMETIC }), own_axes }
+local arithmetic_axes = arithmetic.axes({ defaults = WIDE_ARITHMETIC })
+for _, axis in ipairs(arithmetic_axes) do
+  local on_wide = axis.default
+  axis.default = function(job, chosen)
+    return on_wide and not cards.is_narrow(job.target) and on_wide(job, chosen) or nil
+  end
+end
+
+passes.axes = { arithmetic_axes, own_axes }
 
 ---@param job Job
 ---@param variant Variant

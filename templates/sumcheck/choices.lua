@@ -2,6 +2,7 @@
 
 local arithmetic = require("gen.arithmetic")
 local axes = require("gen.axes")
+local cards = require("gen.cards")
 local layout = require("templates.sumcheck.layout")
 
 local choices = {}
@@ -68,8 +69,8 @@ local WINNERS = {
   { first = 1, rounds = 2, inner = 1, tail = 4, block = 128, items = 2, registers = 128 },
 }
 
---- More tables leave room for smaller grids.
-local MANY_TABLES =
+--- More tables leave room only for smaller grids, and so do other cards.
+local SMALL_GRIDS =
   { first = 2, rounds = 2, inner = 1, tail = 4, block = 128, items = 1, registers = 168 }
 
 --- Where products are dear, more rounds in a pass cost more than the memory traffic they save.
@@ -80,6 +81,17 @@ local DEAR_PRODUCTS =
 local LARGE =
   { first = 1, rounds = 1, inner = 0, tail = 4, block = 256, items = 1, registers = 255 }
 
+--- Whether the H200's winners neither spill on a target, nor crowd its SM, nor wait for its clmad.
+---@param target Target
+---@return boolean
+local function is_like_hopper(target)
+  return not (
+    cards.is_narrow(target)
+    or cards.has_small_sm(target)
+    or cards.needs_more_registers(target)
+  )
+end
+
 --- An axis's default, from whichever of the choices above suits the problem.
 ---@param axis string
 ---@return fun(job: Job, chosen: Variant): integer
@@ -87,9 +99,11 @@ local function usual(axis)
   return function(job, chosen)
     local degree, small = job.problem.degree, choices.has_small_products(job, chosen)
     if is_narrow(job) and degree <= #WINNERS and job.problem.variables <= 4 then
-      return (small and WINNERS[math.max(degree, 1)] or DEAR_PRODUCTS)[axis]
+      local modest = degree <= 3 and SMALL_GRIDS or DEAR_PRODUCTS
+      local best = is_like_hopper(job.target) and WINNERS[math.max(degree, 1)] or modest
+      return (small and best or DEAR_PRODUCTS)[axis]
     end
-    return (small and degree <= 3 and MANY_TABLES or LARGE)[axis]
+    return (small and degree <= 3 and SMALL_GRIDS or LARGE)[axis]
   end
 end
 
@@ -118,6 +132,7 @@ function choices.arithmetic_axes()
   for _, axis in ipairs(list) do
     axis.default = function(job, chosen)
       local measured = job.target.capability == 90 and job.field.name == "gf128"
+      measured = measured and not cards.is_narrow(job.target)
       return measured and chosen.clmul == "clmad" and winner[axis.name] or nil
     end
   end
