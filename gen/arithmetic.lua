@@ -1,10 +1,12 @@
 --- A field's arithmetic, as templates see it: its axes, its C text and its instruction counts.
 
+local PrimeLibrary = require("gen.prime.library")
 local counts = require("gen.ir.counts")
 local karatsuba = require("gen.arithmetic.karatsuba")
 local library = require("gen.arithmetic.library")
 local method = require("gen.arithmetic.method")
 local packed = require("gen.arithmetic.packed")
+local prime_axes = require("gen.prime.axes")
 local reductions = require("gen.arithmetic.reductions")
 local sliced = require("gen.arithmetic.sliced")
 local writer = require("gen.arithmetic.writer")
@@ -14,6 +16,7 @@ local arithmetic = {}
 ---@class ArithmeticOptions
 ---@field bitslice? boolean offer clmul=bitslice
 ---@field packed? boolean offer `pack`, for kernels that call gf_mul_packed or gf_square_packed
+---@field factors? boolean offer reduce=shoup, for kernels that call gf_mul_prepared
 ---@field defaults? Variant each applies where it is among the axis's values
 
 ---@param job Job
@@ -65,7 +68,8 @@ local function where_offered(axis, default)
   end
 end
 
---- The axes `clmul`, `karatsuba`, `reduce` and `steps`, and `pack` if it is asked for.
+--- The axes `clmul`, `karatsuba`, `reduce` and `steps`, and `pack` if it is asked for. A prime
+--- field has `reduce` and `adds` instead.
 ---@param options? ArithmeticOptions
 ---@return Axis[]
 function arithmetic.axes(options)
@@ -119,6 +123,7 @@ function arithmetic.axes(options)
       plain = 1,
     } or nil,
   }
+  prime_axes.extend(axes, options.factors)
   for _, axis in ipairs(axes) do
     local default = (options.defaults or {})[axis.name]
     axis.group = "arithmetic"
@@ -134,15 +139,18 @@ local libraries = setmetatable({}, { __mode = "k" })
 ---@param variant Variant
 ---@return Library
 local function library_of(field, variant)
-  local key = ("%s %s %s %s %s"):format(
+  local key = ("%s %s %s %s %s %s"):format(
     variant.clmul,
     variant.karatsuba,
     variant.reduce,
     variant.steps,
-    variant.pack
+    variant.pack,
+    variant.adds
   )
   libraries[field] = libraries[field] or {}
-  libraries[field][key] = libraries[field][key] or library.new(method.new(field, variant))
+  libraries[field][key] = libraries[field][key]
+    or field.prime and PrimeLibrary.new(field --[[@as PrimeField]], variant)
+    or library.new(method.new(field, variant))
   return libraries[field][key]
 end
 

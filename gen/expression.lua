@@ -2,6 +2,7 @@
 --- node is computed once, and the products in a sum share one reduction.
 
 local Graph = require("gen.expression.graph")
+local prime_field = require("gen.prime.field")
 
 local expression = {}
 
@@ -66,6 +67,10 @@ end
 ---@param digits string
 ---@return string
 function Body:constant(digits)
+  if self.field.prime then
+    local field = self.field --[[@as PrimeField]]
+    digits = ("%x"):format(prime_field.stored(field, tonumber(digits, 16)))
+  end
   local words = {}
   for i = 1, self.field.words do
     local word = digits:sub(-16 * i, -16 * (i - 1) - 1)
@@ -96,8 +101,10 @@ end
 function Body:add_all(terms, start)
   local sum = start
   for _, term in ipairs(terms) do
-    local value = self:value(term)
-    sum = sum and self:declare("Element", self:call("gf_add", sum, value)) or value
+    local subtracts = sum and term.kind == "negation"
+    local value = self:value(subtracts and term.operands[1] or term)
+    local name = subtracts and "gf_sub" or "gf_add"
+    sum = sum and self:declare("Element", self:call(name, sum, value)) or value
   end
   return sum
 end
@@ -158,6 +165,8 @@ function Body:compute(node)
     return self:constant(node.digits)
   elseif node.kind == "sum" then
     return self:sum(node)
+  elseif node.kind == "negation" then
+    return self:declare("Element", self:call("gf_neg", self:value(a)))
   elseif a == b then
     return self:declare("Element", self:call("gf_square", self:value(a)))
   end
@@ -191,7 +200,7 @@ end
 ---@return Node whole
 ---@return Graph graph which holds it
 function expression.read(job)
-  local graph = Graph.new()
+  local graph = Graph.new((job.field --[[@as PrimeField]]).residues)
   return graph:read(job.problem.program), graph
 end
 
@@ -203,6 +212,9 @@ end
 function expression.value_function(name, field, node)
   local body = Body.new(name, field, node)
   local value = body:value(node)
+  if field.prime and node.kind == "variable" then
+    value = body:call("gf_canonical", value)
+  end
   table.insert(body.lines, ("return %s;"):format(value))
   return body:finish("Element %s(const Element *variables)")
 end

@@ -10,6 +10,7 @@ local poly = require("gen.poly")
 ---@field words integer 64-bit words in an element
 ---@field bytes integer of an element in memory
 ---@field tower boolean
+---@field prime? Big only a PrimeField has one, and it has none of the members below
 ---@field modulus Poly f
 ---@field tail Poly
 ---@field spare integer the bits of an element's words above its degree

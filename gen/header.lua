@@ -6,6 +6,7 @@ local failure = require("gen.failure")
 local files = require("gen.files")
 local pins = require("gen.pins")
 local settings = require("gen.settings")
+local source = require("gen.source")
 local space = require("gen.space")
 
 local header = {}
@@ -29,6 +30,8 @@ local FUNCTIONS = {
   "gf_mul_prepared_add",
 }
 
+local PRIME_FUNCTIONS = { "gf_sub", "gf_neg", "gf_canonical", table.unpack(FUNCTIONS) }
+
 --- What the prelude's macros stand for.
 local SPELLED_OUT = {
   DEVICE = "__device__ __forceinline__",
@@ -45,10 +48,7 @@ local FRAME = [[
 //
 // Argument-dependent look-up finds these functions, so gf_mul(a, b) serves every field. An Element
 // is laid out as in memory. Keep the other types inside a kernel: their layout is the variant's.
-//
-// ptxas may miscompile a product by a literal, such as Element{{1}}. Use gf_one() and gf_zero().
-// Take other constants from a kernel's arguments, or from a __constant__ that is not const.
-#ifndef $guard
+$warning#ifndef $guard
 #define $guard
 
 namespace $name {
@@ -62,6 +62,12 @@ $body
 } // namespace $name
 
 #endif
+]]
+
+local BINARY_WARNING = [[
+//
+// ptxas may miscompile a product by a literal, such as Element{{1}}. Use gf_one() and gf_zero().
+// Take other constants from a kernel's arguments, or from a __constant__ that is not const.
 ]]
 
 local WITH_FALLBACK = [[
@@ -92,7 +98,8 @@ end
 ---@param variant Variant
 ---@return string
 local function definitions(job, variant)
-  local text = arithmetic.emit(job, variant, FUNCTIONS, true)
+  local text = arithmetic.emit(job, variant, job.field.prime and PRIME_FUNCTIONS or FUNCTIONS, true)
+  text = source.expand(text, job, {})
   text = (prelude_for(text) .. text):gsub("%f[%w_][%u_]+%f[^%w_]", SPELLED_OUT)
   return (text:gsub("#define (%S+) (%d+)", "enum { %1 = %2 };"))
 end
@@ -109,8 +116,11 @@ end
 ---@return string
 function header.write(job, argument)
   local name, pinned, hint = argument:match("^(%S+) (.*);(.*)$")
+  name = name:gsub("%W", "_")
   local kept = pins.parse(job, pinned)
-  kept.clmul = kept.clmul or { clmad = true, imad = true, lop3 = true }
+  if not job.field.prime then
+    kept.clmul = kept.clmul or { clmad = true, imad = true, lop3 = true }
+  end
   local variant = space.complete(job, kept, settings.parse(hint)).variant
   if variant.clmul == "bitslice" then
     failure.argument("a header multiplies single elements, so clmul cannot be bitslice")
@@ -128,7 +138,8 @@ function header.write(job, argument)
     FRAME:gsub("%$([%w_]+)", {
       field = job.field.name,
       variant = arithmetic_of(variant),
-      guard = ("GFTUNE_FIELD_%s_AS_%s"):format(job.field.name, name),
+      guard = ("GFTUNE_FIELD_%s_AS_%s"):format(job.field.name:gsub("%W", "_"), name),
+      warning = job.field.prime and "" or BINARY_WARNING,
       name = name,
       body = body,
     })

@@ -1,6 +1,7 @@
 --- Turns the settings that the runtime hands over into a Job.
 
 local field = require("gen.field")
+local prime_field = require("gen.prime.field")
 local settings = require("gen.settings")
 
 --- The members of the C struct Job.
@@ -24,7 +25,7 @@ function job.new(text)
   local problem = settings.parse(text.problem .. "," .. text.facts)
   local name = problem.field
   if name and not fields[name] then
-    fields[name] = field.from_facts(problem)
+    fields[name] = (problem.prime and prime_field or field).from_facts(problem)
   end
   local module = require((text.template_path:gsub("%.lua$", ""):gsub("/", ".")))
   return {

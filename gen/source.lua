@@ -10,21 +10,23 @@ local source = {}
 
 local PRELUDE = '#include "prelude/core.h"\n#include "prelude/opaque.h"'
 
---- Replaces each `#include "path"` with that file, or with nothing if it is already in.
+--- Replaces each `#include "path"` with that file, or with nothing if it is already in. The folder
+--- "prelude" is the target's, and "field" is that of the field's kind.
 ---@param text string
----@param target Target
+---@param job Job
 ---@param included table<string, boolean>
 ---@return string
-local function expand(text, target, included)
-  local prelude = target.capability == 0 and "templates/prelude/host/" or "templates/prelude/cuda/"
+function source.expand(text, job, included)
+  local kind = job.field and job.field.prime and "templates/prime/" or "templates/binary/"
+  local prelude = "templates/prelude/" .. (job.target.capability == 0 and "host/" or "cuda/")
   local expanded = ("\n" .. text):gsub('\n#include "([^"\n]+)"[^\n]*', function(name)
-    local path = name:gsub("^prelude/", prelude)
+    local path = name:gsub("^prelude/", prelude):gsub("^field/", kind)
     if included[path] then
       return ""
     end
     included[path] = true
     local contents = files.read(path) or error(("there is no file %s to include"):format(name), 0)
-    return "\n" .. expand(contents, target, included)
+    return "\n" .. source.expand(contents, job, included)
   end)
   return expanded:sub(2)
 end
@@ -120,14 +122,14 @@ end
 function source.write(full_job, full_variant)
   local job, variant = compiled_part(full_job, full_variant)
   local included = {}
-  local prelude = expand(PRELUDE, job.target, included)
+  local prelude = source.expand(PRELUDE, job, included)
   local constants = definitions(job.template.constants(job, variant))
-  local text = expand(template_text(job, variant), job.target, included)
+  local text = source.expand(template_text(job, variant), job, included)
   local names = field_functions(constants .. text)
   local field = job.field and arithmetic.emit(job, variant, names, job.template.is_users)
   local entries = job.template.entries(job, variant)
-  local program =
-    table.concat({ prelude, constants, field or "", text, entry_points(entries) }, "\n")
+  field = source.expand(field or "", job, included)
+  local program = table.concat({ prelude, constants, field, text, entry_points(entries) }, "\n")
   return recipe(full_job, full_variant), program, entries
 end
 

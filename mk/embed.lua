@@ -30,6 +30,14 @@ local function reach(path, reached)
   end
 end
 
+--- Whether a file is included through the folders "prelude" and "field".
+---@param path string
+---@return boolean
+local function is_chosen_by_generator(path)
+  local folder = path:match("^templates/(%a+)/")
+  return folder == "prelude" or folder == "binary" or folder == "prime"
+end
+
 --- The hash of everything that can change a template's source. Comments cannot.
 ---@param template string
 ---@return string
@@ -39,7 +47,7 @@ local function recipe(template)
   local inputs_path = os.tmpname()
   local inputs = assert(io.open(inputs_path, "wb"))
   for _, path in ipairs(paths) do
-    if reached[path] or path:find("^gen/") or path:find("^templates/prelude/") then
+    if reached[path] or path:find("^gen/") or is_chosen_by_generator(path) then
       assert(inputs:write(path, "\0", meanings[path], "\0"))
     end
   end

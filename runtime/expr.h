@@ -1,11 +1,13 @@
 /* The expressions of `map` and `sumcheck`.
  *
- *   sum     = product {"+" product}
- *   product = power {"*" power}
+ *   sum     = product {("+" | "-") product}
+ *   product = signed {"*" signed}
+ *   signed  = ["-"] power
  *   power   = atom [("^" | "**") decimal]
  *   atom    = variable | constant | "(" sum ")"
  *
- * A variable is named as in C. A constant is "0x" and hexadecimal digits, or a single digit. */
+ * A variable is named as in C. A constant is "0x" and hexadecimal digits, or a single digit.
+ * Only a prime field takes "-", and decimal constants of any length. */
 #ifndef RUNTIME_EXPR_H
 #define RUNTIME_EXPR_H
 
@@ -28,14 +30,15 @@ typedef enum ExprKind {
   EXPR_CONSTANT,
   EXPR_ADD,
   EXPR_MUL,
-  EXPR_POWER
+  EXPR_POWER,
+  EXPR_NEGATE
 } ExprKind;
 
 /* One step of a program for a stack machine. */
 typedef struct ExprStep {
   ExprKind kind;
-  unsigned number; /* a variable's or a scalar's, or an exponent */
-  Element constant;
+  unsigned number;  /* a variable's or a scalar's, or an exponent */
+  Element constant; /* as written: see field_constant */
 } ExprStep;
 
 /* An error names its column and shows the place. Constants must lie in the field. */
@@ -70,7 +73,7 @@ const ExprStep *expr_steps(const Expr *expr, size_t *count);
 Element expr_evaluate(const Expr *expr, const Field *field, const Element *variables);
 
 /* Appends what the generator needs: "variables=3,degree=2,program=v0 v1 * v2 ^2 + 0x1f +". The
- * program is in postfix order, and has "s3" for the scalar numbered 3. */
+ * program is in postfix order, and has "s3" for the scalar numbered 3 and "-" to negate. */
 void expr_write_facts(const Expr *expr, Text *facts);
 
 #endif

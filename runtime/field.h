@@ -12,18 +12,26 @@ enum {
   FIELD_NAME_CAPACITY = FIELD_MAX_DEGREE / 4 + 8
 };
 
-/* Bit i is the coefficient of x^i, or of the tower's i-th basis element. Unused words are zero. */
+/* Bit i is the coefficient of x^i, or of the tower's i-th basis element. In a prime field the
+ * first word is what memory holds, below p. Unused words are zero. */
 typedef struct Element {
   uint64_t words[FIELD_MAX_WORDS];
 } Element;
 
 typedef struct Field {
-  char name[FIELD_NAME_CAPACITY]; /* canonical: its name if it has one, else "0x" and the modulus */
-  unsigned degree;
+  char name[FIELD_NAME_CAPACITY]; /* canonical: its name if it has one, else "0x..." or "prime:P" */
+  unsigned degree;                /* of a prime field, the bits in p */
   unsigned words;
   unsigned bytes; /* of an element in memory */
   bool tower;
   Element tail; /* the modulus without its leading term; zero for a tower */
+
+  /* A prime field's. Memory holds x times the form, which is 2^form_bits mod p. */
+  uint64_t prime; /* zero for a binary field */
+  uint64_t generator;
+  unsigned form_bits;
+  uint64_t form;
+  uint64_t form_inverse;
 
   /* What multiplication works from. */
   bool accelerated;       /* by the CPU's carry-less multiply; clear it to get portable C */
@@ -58,13 +66,18 @@ void field_write_definition(const Field *field, Text *text);
 /* Appends what the generator needs, such as "modulus=0x11b" or "tower=128". */
 void field_write_facts(const Field *field, Text *facts);
 
-/* Element `index` of an array in memory, at any alignment. */
+/* Element `index` of an array in memory, at any alignment. Goldilocks' is brought below p. */
 Element field_load(const Field *field, const void *array, uint64_t index);
 void field_store(const Field *field, void *array, uint64_t index, Element value);
 
 Element field_from_word(uint64_t word);
+
+/* The element that a constant stands for: its bits, or in a prime field its value. */
+Element field_constant(const Field *field, Element number);
+
 bool field_equal(const Field *field, Element a, Element b);
 Element field_add(const Field *field, Element a, Element b);
+Element field_sub(const Field *field, Element a, Element b);
 Element field_mul(const Field *field, Element a, Element b);
 Element field_power(const Field *field, Element a, uint64_t exponent);
 
@@ -74,10 +87,11 @@ Element field_inverse(const Field *field, Element a);
 /* Fills an array with uniformly random elements. */
 void field_random(const Field *field, Random *random, void *array, uint64_t count);
 
-/* The index of the first element with a bit at or above the degree, or `count` if none has. */
+/* The index of the first element with a bit at or above the degree, or that is p or more, or else
+ * `count`. Any 64 bits are an element of Goldilocks. */
 uint64_t field_find_invalid(const Field *field, const void *array, uint64_t count);
 
-/* Refuses such an element, naming the array, the index and the bit. The array's first element has
+/* Refuses such an element, naming the array, the index and the fault. The array's first element has
  * the index `first` in the message. */
 gft_status field_check_elements(const Field *field, const char *name, const void *array,
                                 uint64_t first, uint64_t count, gft_error *error);

@@ -109,7 +109,8 @@ static Rows list_rows(const Standings *standings, size_t most_ties) {
   if (standings->has_winner && best != results->items) {
     add_row(&rows, "winner", results->items);
   }
-  for (size_t i = 0; standings->pins == NULL && i < operation->baseline_count; i++) {
+  for (size_t i = 0; standings->pins == NULL && i < request_baseline_count(standings->request);
+       i++) {
     add_row(&rows, operation->baselines[i].label,
             best_beside(results, operation->baselines[i].pins, best));
   }

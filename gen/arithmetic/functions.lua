@@ -175,6 +175,9 @@ FIXED.partial_reduce_add = {
   end,
 }
 
+local INVERSE_DECLARATION =
+  { contract = "Returns 1 / a, or 0 if a is 0.", signature = "Element (Element a)" }
+
 --- Itoh and Tsujii: the inverse is the square of a^(2^(n-1) - 1), and the run of ones in that
 --- exponent is doubled, and lengthened by one, along the bits of n - 1.
 local INVERSE = [[
@@ -201,8 +204,8 @@ return gf_square(power);]]
 local function inverse(field)
   local run = poly.from_words({ field.degree - 1 })
   return {
-    contract = "Returns 1 / a, or 0 if a is 0.",
-    signature = "Element (Element a)",
+    contract = INVERSE_DECLARATION.contract,
+    signature = INVERSE_DECLARATION.signature,
     body = INVERSE:format(1 << run:degree() >> 1, run[1]),
     calls = { square = run[1], mul = run:degree() + #run:exponents() - 1 },
   }
@@ -256,6 +259,13 @@ function functions.subroutine(call)
     return math.max(8, 1 << poly.bit_length(poly.bit_length(circuit.bound(operand)) - 1))
   end
   return ("clmul_%dx%d"):format(width(call[1]), width(call[2]))
+end
+
+--- The contract and signature of a function that fields of both kinds have.
+---@param name string without its prefix
+---@return FieldFunction
+function functions.declaration(name)
+  return name == "inverse" and INVERSE_DECLARATION or FIXED[name]
 end
 
 --- The definition of a function in a field's polynomial basis, if there is one.

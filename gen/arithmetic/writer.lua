@@ -96,7 +96,9 @@ end
 ---@return string
 local function comment(routine)
   local counts, text = routine.counts, routine.definition.contract
-  if counts.clmad + counts.logic + counts.imad > 0 then
+  if routine.library.method.field.prime and counts.logic + counts.imad > 0 then
+    text = ("%s %g logic, %g wide multiplies."):format(text, counts.logic, counts.imad)
+  elseif counts.clmad + counts.logic + counts.imad > 0 then
     local multiplies = counts.imad > 0 and (", %d integer multiplies"):format(counts.imad) or ""
     text = ("%s %d clmad, %d logic%s."):format(text, counts.clmad, counts.logic, multiplies)
   end
@@ -151,6 +153,9 @@ local function body_text(routine, body)
     for line in body:gsub("gf_", routine.library.prefix):gmatch("[^\n]+") do
       table.insert(statements, line)
     end
+  elseif routine.library.method.field.prime then
+    ---@cast routine PrimeRoutine
+    statements = routine.library:proved_statements(routine)
   else
     claims.prove(routine)
     statements = circuit_statements(routine)
@@ -159,6 +164,21 @@ local function body_text(routine, body)
     statements[i] = emit.wrap("  " .. statement, "      ")
   end
   return table.concat(statements, "\n") .. "\n}\n"
+end
+
+--- A binary field's macros, and the definitions of the types that are used.
+---@param library Library
+---@param used table<string, boolean>
+---@return string[]
+local function binary_types(library, used)
+  local parts = { element_type(library.method.field) }
+  for _, type in ipairs(OPTIONAL_TYPES) do
+    if used[type.name] then
+      local bits, words = libraries.word_bits(type.name), #library:masks(type.name)
+      table.insert(parts, STRUCTURE:format(type.about, bits, words, type.name))
+    end
+  end
+  return parts
 end
 
 --- The text of some functions and of all that they need.
@@ -188,13 +208,8 @@ function writer.write(library, routines, for_users)
     add(routine)
   end
 
-  local parts = { element_type(library.method.field) }
-  for _, type in ipairs(OPTIONAL_TYPES) do
-    if types[type.name] then
-      local bits, words = libraries.word_bits(type.name), #library:masks(type.name)
-      table.insert(parts, STRUCTURE:format(type.about, bits, words, type.name))
-    end
-  end
+  local parts = library.method.field.prime and (library --[[@as PrimeLibrary]]):types(types)
+    or binary_types(library, types)
   return table.concat(table.move(texts, 1, #texts, #parts + 1, parts), "\n")
 end
 

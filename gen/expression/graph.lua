@@ -1,7 +1,7 @@
 --- An expression as a graph. Constructors fold identities and share equal nodes.
 
 ---@class Node
----@field kind "variable"|"constant"|"sum"|"product"
+---@field kind "variable"|"constant"|"sum"|"product"|"negation"
 ---@field id integer operands have lower ones than their users
 ---@field degree integer an upper bound
 ---@field operands Node[] a product's two factors, or a sum's terms, none of which is a sum
@@ -11,15 +11,17 @@
 ---@class Graph
 ---@field nodes table<string, Node>
 ---@field count integer
+---@field residues? Residues modulo p, in a prime field
 local Graph = {}
 Graph.__index = Graph
 
 --- Degrees saturate here, since powers of powers would overflow.
 local MAX_DEGREE = 1 << 32
 
+---@param residues? Residues
 ---@return Graph
-function Graph.new()
-  return setmetatable({ nodes = {}, count = 0 }, Graph)
+function Graph.new(residues)
+  return setmetatable({ nodes = {}, count = 0, residues = residues }, Graph)
 end
 
 --- The one node with this key.
@@ -71,7 +73,10 @@ end
 ---@param a string
 ---@param b string
 ---@return string
-local function add_digits(a, b)
+function Graph:add_digits(a, b)
+  if self.residues then
+    return ("%x"):format(self.residues:add(tonumber(a, 16), tonumber(b, 16)))
+  end
   local sum = {}
   for place = -math.max(#a, #b), -1 do
     local left = tonumber(a:sub(place, place), 16) or 0
@@ -81,24 +86,26 @@ local function add_digits(a, b)
   return table.concat(sum)
 end
 
---- Equal terms cancel, and constants merge.
+--- Constants merge, and in a binary field equal terms cancel.
 ---@param addends Node[]
 ---@return Node
 function Graph:sum(addends)
-  local odd, digits = {}, "0"
+  local times, digits = {}, "0"
   for _, addend in ipairs(addends) do
     for _, term in ipairs(addend.kind == "sum" and addend.operands or { addend }) do
       if term.digits then
-        digits = add_digits(digits, term.digits)
+        digits = self:add_digits(digits, term.digits)
       else
-        odd[term] = not odd[term] or nil
+        times[term] = (times[term] or 0) + 1
       end
     end
   end
   local terms, degree = {}, 0
-  for term in pairs(odd) do
-    terms[#terms + 1] = term
-    degree = math.max(degree, term.degree)
+  for term, count in pairs(times) do
+    for _ = 1, self.residues and count or count % 2 do
+      terms[#terms + 1] = term
+      degree = math.max(degree, term.degree)
+    end
   end
   local constant = self:constant(digits)
   if constant.digits ~= "0" or #terms == 0 then
@@ -117,6 +124,16 @@ function Graph:product(a, b)
     return b
   end
   return self:operation("product", { a, b }, a.degree + b.degree)
+end
+
+--- Only a prime field has these.
+---@param a Node
+---@return Node
+function Graph:negation(a)
+  if a.digits then
+    return self:constant(("%x"):format(self.residues:subtract(0, tonumber(a.digits, 16))))
+  end
+  return a.kind == "negation" and a.operands[1] or self:operation("negation", { a }, a.degree)
 end
 
 ---@param base Node
@@ -145,6 +162,8 @@ function Graph:read(program)
       node = self:power(table.remove(stack), tonumber(rest, 10))
     elseif symbol == "+" then
       node = self:sum({ table.remove(stack), (table.remove(stack)) })
+    elseif symbol == "-" then
+      node = self:negation(table.remove(stack))
     elseif symbol == "*" then
       node = self:product(table.remove(stack), table.remove(stack))
     else

@@ -33,12 +33,21 @@ typedef enum Streaming {
   STREAMS_MESSAGES /* the plan's whole output for each whole input */
 } Streaming;
 
+typedef enum FieldKinds {
+  FIELDS_BINARY, /* it needs characteristic 2 */
+  FIELDS_ANY
+} FieldKinds;
+
 struct Operation {
   const char *name;
   const char *summary;
   const char *template_path;
   const char *definition; /* these two are for users' own kernels: see runtime/ops/own/own.h */
   const char *recipe;
+  FieldKinds fields;
+  /* Optional: a declaration with the same name, parameters and operands, whose kernels serve prime
+   * fields. A request in such a field has that one as its operation. */
+  const Operation *in_prime_fields;
   Access access;
   Streaming streams;
   bool fixed_shape; /* launches take their shape from the plan, so the size is required */
@@ -81,11 +90,11 @@ struct Operation {
   const Case *cases; /* at least one; the first gives the defaults */
   size_t case_count;
   const Baseline *baselines;
-  size_t baseline_count;
-  double tune_seconds; /* the default budget of one case on a GPU */
-  bool sustained;      /* finalists are compared under sustained load */
-  const char *unit;    /* rates count the size in these: "products" */
-  Ceiling ceiling;     /* the floor is the time to move the device's operands at this */
+  size_t baseline_count; /* see request_baseline_count */
+  double tune_seconds;   /* the default budget of one case on a GPU */
+  bool sustained;        /* finalists are compared under sustained load */
+  const char *unit;      /* rates count the size in these: "products" */
+  Ceiling ceiling;       /* the floor is the time to move the device's operands at this */
   void (*adjust_workload)(const Request *request, Workload *workload); /* if either is not so */
 
   /* One execution at the request's shape: its buffers, the structure that they need once they hold

@@ -145,6 +145,19 @@ static gft_status refuse_lack(const Request *request, const Parameter *parameter
   return GFT_ERROR_ARGUMENT;
 }
 
+static gft_status check_field_kind(const Request *request, const Parameter *parameter,
+                                   gft_error *error) {
+  const Option *option = option_of(parameter->member);
+  bool is_foreign = request->field.prime != 0 ? parameter->binary_only : parameter->prime_only;
+  if (is_foreign && option_is_set(option, &request->options)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "%s takes the option %s only in a %s field, and %s is not one: leave it out",
+                request->operation->name, option->name, parameter->prime_only ? "prime" : "binary",
+                request->field.name);
+  }
+  return GFT_OK;
+}
+
 static void write_setting(const Parameter *parameter, const gft_plan_options *options,
                           Text *settings) {
   const Option *option = option_of(parameter->member);
@@ -179,6 +192,7 @@ gft_status parameters_write(Request *request, gft_error *error) {
     if (parameter->required && !option_is_set(option_of(parameter->member), &request->options)) {
       return refuse_lack(request, parameter, error);
     }
+    TRY(check_field_kind(request, parameter, error));
     if (parameter->read != NULL) {
       TRY(parameter->read(request, error));
     }

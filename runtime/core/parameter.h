@@ -21,6 +21,8 @@ typedef struct Parameter {
   const char *key; /* its name there, if that is not the option's */
   bool quiet;      /* its default is not written */
   bool required;
+  bool binary_only; /* the other kind of field refuses these two, which must be unplaced */
+  bool prime_only;
   bool hint; /* it says what to tune for and binds no launch, so `gftune run` refuses it */
 
   const char *const *choices; /* a text's; unless it is required, the first is the default */
@@ -43,7 +45,7 @@ typedef struct Parameter {
 /* An operation that takes these has the field first, and then the expression. */
 #define PARAMETER_FIELD \
   {MEMBER(field), .read = parameter_read_field, \
-   .about = "a field's name or modulus; the default is gf128"}
+   .about = "a field's name, its modulus or prime:P; the default is gf128"}
 #define PARAMETER_EXPR \
   {MEMBER(expr), .required = true, .read = parameter_read_expr, \
    .about = "an expression of +, *, ^, variables and constants, such as a*b+c"}

@@ -123,7 +123,8 @@ uint64_t plan_block_limit(const gft_plan *plan) {
 
 gft_status plan_expect(const gft_plan *plan, const Operation *operation, gft_error *error) {
   REQUIRE(plan, error);
-  if (plan->request->operation != operation) {
+  if (plan->request->operation != operation &&
+      plan->request->operation != operation->in_prime_fields) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "this call needs a plan made for %s, not for %s",
                 operation->name, plan->request->operation->name);
   }

@@ -66,9 +66,24 @@ static gft_status check_size(const Request *request, gft_error *error) {
   return GFT_OK;
 }
 
+static gft_status adopt_field(Request *request, gft_error *error) {
+  const Operation *operation = request->operation;
+  TRY(field_parse(&request->field, request->options.field, error));
+  if (request->field.prime != 0 && operation->fields == FIELDS_BINARY) {
+    return FAIL(error, GFT_ERROR_UNSUPPORTED,
+                "%s needs a field of characteristic 2, and %s is a prime field: choose a binary "
+                "one, such as gf128",
+                operation->name, request->field.name);
+  }
+  if (request->field.prime != 0 && operation->in_prime_fields != NULL) {
+    request->operation = operation->in_prime_fields;
+  }
+  return GFT_OK;
+}
+
 static gft_status describe(Request *request, gft_error *error) {
   TRY(check_size(request, error));
-  TRY(field_parse(&request->field, request->options.field, error));
+  TRY(adopt_field(request, error));
   TRY(parameters_write(request, error));
   if (request->operation->describe != NULL) {
     TRY(request->operation->describe(request, error));
@@ -127,6 +142,10 @@ Job request_job(const Request *request, const Target *target) {
 
 Subject request_subject(const Request *request, const Model *model) {
   return (Subject){*model, request->operation->name, text_string(&request->problem)};
+}
+
+size_t request_baseline_count(const Request *request) {
+  return request->field.prime == 0 ? request->operation->baseline_count : 0;
 }
 
 const char *request_recipe(const Request *request) {

@@ -53,6 +53,9 @@ void request_add(Text *settings, const char *format, ...) PRINTF_LIKE(2, 3);
 Job request_job(const Request *request, const Target *target);
 Subject request_subject(const Request *request, const Model *model);
 
+/* Baselines are about carry-less products, so a prime field has none. */
+size_t request_baseline_count(const Request *request);
+
 /* The hash of the generator, the preludes and the template, as this build embeds them. */
 const char *request_recipe(const Request *request);
 

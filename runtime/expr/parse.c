@@ -5,6 +5,7 @@
 #include "runtime/expr/scalars.h"
 #include "runtime/field/polynomial.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ struct Expr {
   unsigned variable_count; /* of all the names, until they are sorted */
   unsigned scalar_count;
   size_t step_count;
-  ExprStep steps[]; /* every step takes at least one character */
+  ExprStep steps[]; /* no character makes more than two steps */
 };
 
 typedef struct Parser {
@@ -109,6 +110,29 @@ static gft_status parse_constant(Parser *parser, size_t length) {
   return GFT_OK;
 }
 
+/* The canonical text is the shorter spelling, for the same reason. */
+static gft_status parse_integer(Parser *parser, size_t length) {
+  char *end = NULL;
+  errno = 0;
+  uint64_t value =
+      strtoull(parser->cursor, &end, strncasecmp(parser->cursor, "0x", 2) == 0 ? 16 : 10);
+  if (end != parser->cursor + length) {
+    return refuse(parser, "a constant is decimal, or 0x and hexadecimal digits");
+  }
+  if (errno != 0 || value >= parser->field->prime) {
+    char reason[96];
+    snprintf(reason, sizeof reason, "the constant is not in the field: it must be below %" PRIu64,
+             parser->field->prime);
+    return refuse(parser, reason);
+  }
+  add_step(parser, (ExprStep){.kind = EXPR_CONSTANT, .constant = field_from_word(value)});
+  bool is_hex_shorter =
+      snprintf(NULL, 0, "0x%" PRIx64, value) < snprintf(NULL, 0, "%" PRIu64, value);
+  text_printf(&parser->expr->text, is_hex_shorter ? "0x%" PRIx64 : "%" PRIu64, value);
+  parser->cursor = end;
+  return GFT_OK;
+}
+
 /* Variables are numbered in order of appearance here, and written as capitals, until they are all
  * known and can be sorted. */
 static gft_status parse_variable(Parser *parser, size_t length) {
@@ -138,7 +162,8 @@ static gft_status parse_variable(Parser *parser, size_t length) {
 static gft_status refuse_unexpected(Parser *parser, const char *expected) {
   switch (peek(parser)) {
   case '-':
-    return refuse(parser, "subtraction is + in a binary field");
+    return refuse(parser,
+                  parser->field->prime == 0 ? "subtraction is + in a binary field" : expected);
   case '/':
     return refuse(parser, "there is no division; multiply by inverses from the operation inv");
   default:
@@ -162,8 +187,10 @@ static gft_status parse_atom(Parser *parser) {
   if (length == 0) {
     return refuse_unexpected(parser, "expected a variable, a constant or (");
   }
-  return strspn(parser->cursor, DIGITS) > 0 ? parse_constant(parser, length)
-                                            : parse_variable(parser, length);
+  if (strspn(parser->cursor, DIGITS) == 0) {
+    return parse_variable(parser, length);
+  }
+  return (parser->field->prime != 0 ? parse_integer : parse_constant)(parser, length);
 }
 
 static bool take_power_sign(Parser *parser) {
@@ -184,7 +211,9 @@ static gft_status parse_power(Parser *parser) {
   size_t length = strspn(parser->cursor, WORD_CHARACTERS);
   unsigned long exponent = strtoul(parser->cursor, NULL, 10);
   if (length == 0 || strspn(parser->cursor, DIGITS) < length || exponent > EXPR_MAX_POWER) {
-    return refuse(parser, "an exponent is a decimal number from 0 to 255; exclusive or is +");
+    return refuse(parser, parser->field->prime != 0
+                              ? "an exponent is a decimal number from 0 to 255"
+                              : "an exponent is a decimal number from 0 to 255; exclusive or is +");
   }
   parser->cursor += length;
   add_step(parser, (ExprStep){.kind = EXPR_POWER, .number = (unsigned)exponent});
@@ -193,10 +222,23 @@ static gft_status parse_power(Parser *parser) {
   return again ? refuse(parser, "a power of a power needs parentheses") : GFT_OK;
 }
 
-static gft_status parse_product(Parser *parser) {
+static bool take_minus(Parser *parser) {
+  return parser->field->prime != 0 && take(parser, '-');
+}
+
+static gft_status parse_signed(Parser *parser) {
+  bool negates = take_minus(parser);
   TRY(parse_power(parser));
+  if (negates) {
+    add_step(parser, (ExprStep){.kind = EXPR_NEGATE});
+  }
+  return GFT_OK;
+}
+
+static gft_status parse_product(Parser *parser) {
+  TRY(parse_signed(parser));
   while (take(parser, '*')) {
-    TRY(parse_power(parser));
+    TRY(parse_signed(parser));
     add_step(parser, (ExprStep){.kind = EXPR_MUL});
   }
   return GFT_OK;
@@ -204,11 +246,17 @@ static gft_status parse_product(Parser *parser) {
 
 static gft_status parse_sum(Parser *parser) {
   TRY(parse_product(parser));
-  while (take(parser, '+')) {
+  for (;;) {
+    bool subtracts = take_minus(parser);
+    if (!subtracts && !take(parser, '+')) {
+      return GFT_OK;
+    }
     TRY(parse_product(parser));
+    if (subtracts) {
+      add_step(parser, (ExprStep){.kind = EXPR_NEGATE});
+    }
     add_step(parser, (ExprStep){.kind = EXPR_ADD});
   }
-  return GFT_OK;
 }
 
 /* Alphabetical, whatever the locale; case only breaks ties. Setting bit 5 makes a capital small,
@@ -281,7 +329,7 @@ gft_status expr_parse_with_scalars(Expr **expr, const char *text, const char *sc
     parser.cursor += EXPR_MAX_LENGTH;
     return refuse(&parser, "there may be at most 4096 characters");
   }
-  parser.expr = calloc(1, sizeof(Expr) + length * sizeof(ExprStep));
+  parser.expr = calloc(1, sizeof(Expr) + 2 * length * sizeof(ExprStep));
   if (parser.expr == NULL) {
     return FAIL_MEMORY(error);
   }

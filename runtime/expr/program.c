@@ -20,7 +20,7 @@ uint32_t expr_degree(const Expr *expr) {
       *top++ = step->kind == EXPR_VARIABLE;
     } else if (step->kind == EXPR_POWER) {
       top[-1] *= step->number;
-    } else {
+    } else if (step->kind != EXPR_NEGATE) {
       top--;
       top[-1] = step->kind == EXPR_ADD ? max_u64(top[-1], *top) : top[-1] + *top;
     }
@@ -36,9 +36,11 @@ Element expr_evaluate(const Expr *expr, const Field *field, const Element *varia
   const ExprStep *steps = expr_steps(expr, &count);
   for (const ExprStep *step = steps; step < steps + count; step++) {
     if (is_name(step) || step->kind == EXPR_CONSTANT) {
-      *top++ = is_name(step) ? variables[step->number] : step->constant;
+      *top++ = is_name(step) ? variables[step->number] : field_constant(field, step->constant);
     } else if (step->kind == EXPR_POWER) {
       top[-1] = field_power(field, top[-1], step->number);
+    } else if (step->kind == EXPR_NEGATE) {
+      top[-1] = field_sub(field, field_from_word(0), top[-1]);
     } else {
       top--;
       top[-1] = (step->kind == EXPR_ADD ? field_add : field_mul)(field, top[-1], *top);
@@ -61,6 +63,8 @@ void expr_write_facts(const Expr *expr, Text *facts) {
       text_printf(facts, "%c%u", step->kind == EXPR_VARIABLE ? 'v' : 's', step->number);
     } else if (step->kind == EXPR_POWER) {
       text_printf(facts, "^%u", step->number);
+    } else if (step->kind == EXPR_NEGATE) {
+      text_printf(facts, "-");
     } else {
       text_printf(facts, "%c", step->kind == EXPR_ADD ? '+' : '*');
     }

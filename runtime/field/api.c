@@ -16,20 +16,31 @@ static gft_status check_call(const gft_plan *plan, const void *out, const void *
   return field_check_elements(&plan->request->field, "b", b, 0, 1, error);
 }
 
-gft_status gft_field_add(const gft_plan *plan, void *out, const void *a, const void *b,
-                         gft_error *error) {
+static gft_status apply(Element (*operation)(const Field *, Element, Element), const gft_plan *plan,
+                        void *out, const void *a, const void *b, gft_error *error) {
   TRY(check_call(plan, out, a, b, error));
   const Field *field = &plan->request->field;
-  field_store(field, out, 0, field_add(field, field_load(field, a, 0), field_load(field, b, 0)));
+  field_store(field, out, 0, operation(field, field_load(field, a, 0), field_load(field, b, 0)));
   return GFT_OK;
+}
+
+gft_status gft_field_add(const gft_plan *plan, void *out, const void *a, const void *b,
+                         gft_error *error) {
+  return apply(field_add, plan, out, a, b, error);
+}
+
+gft_status gft_field_sub(const gft_plan *plan, void *out, const void *a, const void *b,
+                         gft_error *error) {
+  return apply(field_sub, plan, out, a, b, error);
 }
 
 gft_status gft_field_mul(const gft_plan *plan, void *out, const void *a, const void *b,
                          gft_error *error) {
-  TRY(check_call(plan, out, a, b, error));
-  const Field *field = &plan->request->field;
-  field_store(field, out, 0, field_mul(field, field_load(field, a, 0), field_load(field, b, 0)));
-  return GFT_OK;
+  return apply(field_mul, plan, out, a, b, error);
+}
+
+uint64_t gft_field_prime(const gft_plan *plan) {
+  return plan != NULL ? plan->request->field.prime : 0;
 }
 
 gft_status gft_field_inverse(const gft_plan *plan, void *out, const void *a, gft_error *error) {

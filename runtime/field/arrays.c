@@ -2,6 +2,7 @@
 #include "runtime/field.h"
 
 #include "base/numbers.h"
+#include "runtime/field/prime.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,6 +12,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are copied a
 Element field_load(const Field *field, const void *array, uint64_t index) {
   Element value = {0};
   memcpy(value.words, (const uint8_t *)array + index * field->bytes, field->bytes);
+  if (field->prime == GOLDILOCKS) {
+    value.words[0] %= GOLDILOCKS;
+  }
   return value;
 }
 
@@ -19,7 +23,7 @@ void field_store(const Field *field, void *array, uint64_t index, Element value)
 }
 
 static bool has_spare_bits(const Field *field) {
-  return field->degree != 8 * field->bytes;
+  return field->prime == 0 && field->degree != 8 * field->bytes;
 }
 
 /* The bits of an element's byte that are at or above the degree. */
@@ -40,6 +44,9 @@ static unsigned stray_bit(const Field *field, const uint8_t *element) {
 
 void field_random(const Field *field, Random *random, void *array, uint64_t count) {
   random_fill(random, array, count * field->bytes);
+  for (uint64_t i = 0; i < count && field->prime != 0; i++) {
+    field_store(field, array, i, field_from_word(random_next(random) % field->prime));
+  }
   for (uint64_t i = 0; i < count && has_spare_bits(field); i++) {
     uint8_t *element = (uint8_t *)array + i * field->bytes;
     for (unsigned byte = field->degree / 8; byte < field->bytes; byte++) {
@@ -54,6 +61,11 @@ uint64_t field_find_invalid(const Field *field, const void *array, uint64_t coun
       return i;
     }
   }
+  for (uint64_t i = 0; i < count && field->prime != 0 && field->prime != GOLDILOCKS; i++) {
+    if (field_load(field, array, i).words[0] >= field->prime) {
+      return i;
+    }
+  }
   return count;
 }
 
@@ -62,6 +74,13 @@ gft_status field_check_elements(const Field *field, const char *name, const void
   uint64_t index = field_find_invalid(field, array, count);
   if (index == count) {
     return GFT_OK;
+  }
+  if (field->prime != 0) {
+    return FAIL(
+        error, GFT_ERROR_ARGUMENT,
+        "element %" PRIu64 " of %s is %" PRIu64 ", but those of the field %s are below %" PRIu64
+        "; reduce it, or choose the field that the data is in",
+        first + index, name, field_load(field, array, index).words[0], field->name, field->prime);
   }
   return FAIL(error, GFT_ERROR_ARGUMENT,
               "element %" PRIu64 " of %s has bit %u set, but the field %s has degree %u; clear the "

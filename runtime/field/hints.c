@@ -4,14 +4,17 @@
 
 #include "runtime/field/factor.h"
 #include "runtime/field/modular.h"
+#include "runtime/field/prime.h"
 #include "runtime/field/syntax.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The index-th named field; false past the last. */
+/* The index-th named binary field; false past the last. */
 static bool named_at(size_t index, Field *field) {
-  return field_name_at(index) != NULL && field_parse(field, field_name_at(index), NULL) == GFT_OK;
+  return field_name_at(index) != NULL && field_parse(field, field_name_at(index), NULL) == GFT_OK &&
+         field->prime == 0;
 }
 
 static void offer_modulus(Text *text, const char *reading, const Polynomial *modulus) {
@@ -43,12 +46,7 @@ static void offer_degree(Text *text, uint64_t degree) {
 
 /* The degrees of curves' fields are prime, so only a prime is mistaken for a degree. */
 static bool is_prime_degree(uint64_t number) {
-  for (uint64_t divisor = 2; number <= FIELD_MAX_DEGREE && divisor < number; divisor++) {
-    if (number % divisor == 0) {
-      return false;
-    }
-  }
-  return number <= FIELD_MAX_DEGREE;
+  return number > 1 && number <= FIELD_MAX_DEGREE && least_prime_factor(number) == number;
 }
 
 /* Digits without a prefix may be in another base, or a degree. */
@@ -60,7 +58,11 @@ static void offer_other_readings(Text *text, const char *digits) {
   if (modulus_parse_bare(&modulus, digits, 16)) {
     offer_modulus(text, "if the digits are hexadecimal", &modulus);
   }
-  offer_degree(text, strtoull(digits, NULL, 10));
+  uint64_t number = strtoull(digits, NULL, 10);
+  offer_degree(text, number);
+  if (number > FIELD_MAX_DEGREE && least_prime_factor(number) == number) {
+    text_printf(text, "; for the integers modulo that prime, write prime:%" PRIu64, number);
+  }
 }
 
 /* Tables often leave out the term that every modulus of a degree has: the top one, or the 1. */
@@ -101,7 +103,8 @@ gft_status hints_refuse_name(const char *text, gft_error *error) {
   for (size_t i = 0; field_name_at(i) != NULL; i++) {
     text_printf(&message, "%s, ", field_name_at(i));
   }
-  text_printf(&message, "or a modulus such as x^8+x^4+x^3+x+1 or 0x11b; `gftune fields` has more");
+  text_printf(&message,
+              "prime:P, or a modulus such as x^8+x^4+x^3+x+1 or 0x11b; `gftune fields` has more");
   return refuse(&message, error);
 }
 
@@ -153,7 +156,7 @@ static void note_bare_integer(const char *text, unsigned base, const Field *fiel
 
 void field_write_note(const char *text, Text *note) {
   Field field;
-  if (text == NULL || field_parse(&field, text, NULL) != GFT_OK) {
+  if (text == NULL || field_parse(&field, text, NULL) != GFT_OK || field.prime != 0) {
     return;
   }
   bool as_power = false;

@@ -2,20 +2,7 @@
  * with three products. A zero takes part as a one, and no branch depends on which are zero. */
 #include "templates/elementwise/tile.cu"
 
-/* 1 for zero, and 0 for any other element. */
-DEVICE Word zero_flag(Element value) {
-  Word bits = 0;
-  UNROLL
-  for (u32 i = 0; i < ELEMENT_WORDS; i++) {
-    bits |= value.word[i];
-  }
-  return bits == 0;
-}
-
-DEVICE Element one_if_zero(Element value) {
-  value.word[0] |= zero_flag(value);
-  return value;
-}
+#include "field/zeros.cu"
 
 /* `inverse`, or zero if `value` is. */
 DEVICE Element unless_zero(Element value, Element inverse) {

@@ -12,7 +12,7 @@ local with_bitslice = require("templates.bitslice.product")
 ---@return integer
 local function steps(job, variant)
   local short = variant.clmul == "clmad" and job.field.words <= 2 and not tile.packed(job)
-  return short and 8 or 2
+  return (short or job.field.prime) and 8 or 2
 end
 
 --- A second chain in each thread hides the latency of a short product.

@@ -20,7 +20,7 @@ local tile = require("templates.elementwise.tile")
 local function by_weight(light, heavy)
   return function(job, chosen)
     local is_light = chosen.clmul == "clmad" and job.field.bytes <= 32 and not job.field.tower
-    return is_light and light or heavy
+    return (is_light or job.field.prime) and light or heavy
   end
 end
 

@@ -15,7 +15,7 @@ end
 ---@param job Job
 ---@return boolean
 function tile.packed(job)
-  return job.field.bytes < 8
+  return job.field.bytes < 8 and not job.field.prime
 end
 
 --- A call of one field function as compute.cu's `compute`, a word at a time if the field is small.

@@ -29,6 +29,20 @@ local function list_axes(declared)
   return launch, own
 end
 
+--- The arithmetic's axes. A kernel's own axis may have the name `adds`, and then takes its place.
+---@param own Axis[]
+---@return Axis[]
+local function arithmetic_axes(own)
+  local taken, list = {}, {}
+  for _, axis in ipairs(own) do
+    taken[axis.name] = true
+  end
+  for _, axis in ipairs(arithmetic.axes({ factors = true })) do
+    list[#list + 1] = not taken[axis.name] and axis or nil
+  end
+  return list
+end
+
 --- A number is the macro AXIS_NAME. Words are a macro each, AXIS_NAME_WORD, of 1 or 0.
 ---@param own Axis[]
 ---@param variant Variant
@@ -105,7 +119,7 @@ local function template_of(definition)
   local launch, own = list_axes(declared)
   return {
     is_users = true,
-    axes = { arithmetic.axes(), own, launch },
+    axes = { arithmetic_axes(own), own, launch },
     forbid = function(_, variant)
       local forbid = declared.forbid
       local why = forbid and definition.script:call("forbid", forbid, copy_of(variant))

@@ -3,7 +3,7 @@ local expression = require("gen.expression")
 local FIELD = { words = 2 }
 
 local function read(program)
-  return expression.read({ problem = { program = program } })
+  return expression.read({ field = FIELD, problem = { program = program } })
 end
 
 local function calls(program)

@@ -65,7 +65,8 @@ static void assert_field_laws(const Field *field, Random *random) {
     Element b = random_element(field, random);
     Element c = random_element(field, random);
     Element ab = field_mul(field, a, b);
-    assert_same(ab, field->tower ? field_mul(field, b, a) : multiply_bit_by_bit(field, a, b));
+    assert_same(ab, field->tower || field->prime != 0 ? field_mul(field, b, a)
+                                                      : multiply_bit_by_bit(field, a, b));
     assert_same(ab, field_mul(&portable, a, b));
     assert_same(field_mul(field, ab, c), field_mul(field, a, field_mul(field, b, c)));
     assert_same(field_mul(field, a, field_add(field, b, c)),
@@ -74,7 +75,7 @@ static void assert_field_laws(const Field *field, Random *random) {
     Element inverse = field_inverse(field, a);
     assert_int_equal(field_find_invalid(field, inverse.words, 1), 1);
     assert_same(field_mul(field, a, inverse),
-                field_from_word(!field_equal(field, a, field_from_word(0))));
+                field_constant(field, field_from_word(!field_equal(field, a, field_from_word(0)))));
   }
   assert_same(field_inverse(field, field_from_word(0)), field_from_word(0));
 }

@@ -95,7 +95,7 @@ static gft_status add_baselines(Lineup *lineup, const gft_context *context,
   if (imitation_is_on(imitation)) {
     TRY(add_actual_choice(lineup, context, &imitation->actual, request, error));
   }
-  for (size_t i = 0; i < operation->baseline_count; i++) {
+  for (size_t i = 0; i < request_baseline_count(request); i++) {
     TRY(add_contender(lineup, operation->baselines[i].label, operation->baselines[i].pins, error));
   }
   return GFT_OK;

@@ -128,7 +128,7 @@ static gft_status write_header(Emission *emission, const Job *job, const char *h
   }
   name = name != NULL ? name : emission->cases.items[0]->field.name;
   Text argument = {0};
-  text_printf(&argument, "%s%s %s;%s", is_identifier(name) ? "" : "field_", name,
+  text_printf(&argument, "%s%s %s;%s", isdigit((unsigned char)name[0]) ? "field_" : "", name,
               text_string(&emission->cases.pins), hint);
   gft_status status = text_check(&argument, error);
   if (status == GFT_OK) {

@@ -48,9 +48,10 @@ static gft_status launch_over(Meter *meter, const char *name, uint64_t words, co
   return device_launch(device, kernel, blocks, arguments, meter->timer.stream, error);
 }
 
-/* The bits that the last word of an element may have. Small elements share a word. */
+/* The bits that the last word of an element may have. Small elements share a word. Those of a
+ * prime field stay below p by leaving its top bit clear. */
 static uint64_t last_word_mask(const Field *field) {
-  uint64_t mask = UINT64_MAX >> (64 * field->words - field->degree);
+  uint64_t mask = UINT64_MAX >> (64 * field->words - field->degree + (field->prime != 0));
   for (unsigned width = 8 * field->bytes; width < 64; width *= 2) {
     mask |= mask << width;
   }

@@ -180,7 +180,12 @@ static gft_status refuse_element(const Input *input, uint64_t offset, gft_error 
               is_text(input) ? "line" : "byte",
               is_text(input) ? input->scanner.word.place.line : offset, input->unit.name,
               offset / input->unit.bytes);
-  if (field != NULL) {
+  if (field != NULL && field->prime != 0) {
+    text_printf(&message,
+                "is not below %" PRIu64
+                ", so it is not in the field %s; check --field and --format",
+                field->prime, field->name);
+  } else if (field != NULL) {
     text_printf(&message,
                 "has a bit at or above the degree, %u, so it is not in the field %s; check --field "
                 "and --format",

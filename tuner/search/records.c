@@ -23,7 +23,7 @@ static void set_goals(Tuning *tuning) {
     frontier_add(frontier, &(Task){.kind = TASK_SEED}, tuning->survey);
     return;
   }
-  for (size_t i = 0; session->pins == NULL && i < operation->baseline_count; i++) {
+  for (size_t i = 0; session->pins == NULL && i < request_baseline_count(tuning->request); i++) {
     if (frontier->goal_count < MAX_GOALS) {
       frontier->goals[frontier->goal_count++].pins = operation->baselines[i].pins;
     }

@@ -2,14 +2,21 @@
  * needs between launches. Its time depends on the values, so keep secrets out of it.
  *
  * Each pointer is to gft_plan_element_bytes of host memory, at any alignment, and `out` may be one
- * of the inputs. An input with a bit at or above the field's degree is refused. */
+ * of the inputs. An input that is no element of the field is refused. */
 #ifndef GFTUNE_FIELD_H
 #define GFTUNE_FIELD_H
 
 #include "plan.h"
 
+/* The p of a prime field, or 0 for a binary one. */
+GFT_API uint64_t gft_field_prime(const gft_plan *plan);
+
 /* *out = a + b. */
 GFT_API gft_status gft_field_add(const gft_plan *plan, void *out, const void *a, const void *b,
+                                 gft_error *error);
+
+/* *out = a - b. */
+GFT_API gft_status gft_field_sub(const gft_plan *plan, void *out, const void *a, const void *b,
                                  gft_error *error);
 
 /* *out = a b. */

@@ -47,6 +47,7 @@ const Operation DOT_OPERATION = {
     .name = "dot",
     .summary = "the sum of elementwise products",
     .template_path = "templates/elementwise/dot.lua",
+    .fields = FIELDS_ANY,
     .streams = STREAMS_SUM,
     DECLARE_PARAMETERS(FIELD_ALONE),
     DECLARE_OPERANDS(OPERANDS),

@@ -17,6 +17,7 @@ const Operation INV_OPERATION = {
     .name = "inv",
     .summary = "elementwise inverses",
     .template_path = "templates/elementwise/inv.lua",
+    .fields = FIELDS_ANY,
     .streams = STREAMS_UNITS,
     DECLARE_PARAMETERS(FIELD_ALONE),
     DECLARE_OPERANDS(OPERANDS),

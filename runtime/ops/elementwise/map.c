@@ -64,6 +64,7 @@ const Operation MAP_OPERATION = {
     .name = "map",
     .summary = "an elementwise expression, in one pass",
     .template_path = "templates/elementwise/map.lua",
+    .fields = FIELDS_ANY,
     .streams = STREAMS_UNITS,
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),

@@ -18,6 +18,7 @@ const Operation MUL_OPERATION = {
     .name = "mul",
     .summary = "elementwise products",
     .template_path = "templates/elementwise/mul.lua",
+    .fields = FIELDS_ANY,
     .streams = STREAMS_UNITS,
     DECLARE_PARAMETERS(FIELD_ALONE),
     DECLARE_OPERANDS(OPERANDS),

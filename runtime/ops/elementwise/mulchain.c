@@ -52,6 +52,7 @@ const Operation MULCHAIN_OPERATION = {
     .name = "mulchain",
     .summary = "dependent products in registers: the arithmetic alone",
     .template_path = "templates/elementwise/mulchain.lua",
+    .fields = FIELDS_ANY,
     .access = ACCESS_TIMING,
     DECLARE_PARAMETERS(FIELD_ALONE),
     DECLARE_OPERANDS(OPERANDS),

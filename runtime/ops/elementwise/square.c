@@ -17,6 +17,7 @@ const Operation SQUARE_OPERATION = {
     .name = "square",
     .summary = "elementwise squares",
     .template_path = "templates/elementwise/square.lua",
+    .fields = FIELDS_ANY,
     .streams = STREAMS_UNITS,
     DECLARE_PARAMETERS(FIELD_ALONE),
     DECLARE_OPERANDS(OPERANDS),

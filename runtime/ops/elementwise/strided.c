@@ -141,6 +141,7 @@ const Operation STRIDED_OPERATION = {
     .name = "strided",
     .summary = "a slice, a transpose or a broadcast, made contiguous",
     .template_path = "templates/elementwise/strided.lua",
+    .fields = FIELDS_ANY,
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),
     .check = check,

@@ -89,6 +89,7 @@ static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *op
 const Operation OWN_OPERATION = {
     .summary = "a kernel of your own",
     .template_path = "templates/own/own.lua",
+    .fields = FIELDS_ANY,
     DECLARE_PARAMETERS(FIELD_ALONE),
     USUAL_WORKLOAD,
     .prepare = prepare,

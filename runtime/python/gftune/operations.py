@@ -84,7 +84,7 @@ class Mul(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -118,7 +118,7 @@ class Dot(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -152,7 +152,7 @@ class Square(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -184,7 +184,7 @@ class Inv(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -219,7 +219,7 @@ class Map(Operation):
     ) -> None:
         """
         expr: an expression of +, *, ^, variables and constants, such as a*b+c
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         scalars: the expression's names that are scalars, such as alpha,beta
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
@@ -264,7 +264,7 @@ class Strided(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         batch: how many elements the source usually has
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
@@ -379,7 +379,7 @@ class Sumcheck(sumcheck.Protocol):
     ) -> None:
         """
         expr: an expression of +, *, ^, variables and constants, such as a*b+c
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         bind: the index bit that is bound first
         eq_weighted: weight each round by eq
         keep_tables: leave the tables as they were
@@ -415,7 +415,7 @@ class Eq(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -451,7 +451,7 @@ class Fold(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         bind: the index bit that is bound first
         batch: how many challenges a launch usually has
         size: one input's elements, such as 2^24 or 16M
@@ -490,7 +490,7 @@ class Evaluate(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -530,7 +530,7 @@ class Ntt(Operation):
     ) -> None:
         """
         size: one input's elements, such as 2^24 or 16M
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         lanes: interleaved transforms
         second_buffer: allow scratch memory of the output's size
         basis: the basis of the domain
@@ -584,7 +584,7 @@ class Encode(ntt.Encoder):
     ) -> None:
         """
         size: one input's elements, such as 2^24 or 16M
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         preset: whose encoding to match
         lanes: interleaved transforms
         second_buffer: allow scratch memory of the output's size
@@ -672,7 +672,7 @@ class Commit(merkle.Committer):
     ) -> None:
         """
         size: one input's elements, such as 2^24 or 16M
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         preset: whose encoding to match
         lanes: interleaved transforms
         second_buffer: allow scratch memory of the output's size
@@ -833,7 +833,7 @@ class Rowmap(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         row_bits: the bits in a row
         eq_rows: the rows are the entries of a point's eq, and are never stored
         size: one input's elements, such as 2^24 or 16M
@@ -887,7 +887,7 @@ class Colsums(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         row_bits: the bits in a row
         eq_weighted: the weights are a point's eq, and are never stored
         size: one input's elements, such as 2^24 or 16M
@@ -939,7 +939,7 @@ class Skipround(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -1050,7 +1050,7 @@ class Scatter(Operation):
         variant: str | None = None,
     ) -> None:
         """
-        field: a field's name or modulus; the default is gf128
+        field: a field's name, its modulus or prime:P; the default is gf128
         slots: how many sums there are
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
