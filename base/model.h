@@ -19,6 +19,8 @@ typedef struct Model {
   uint32_t sm_shared_bytes;
   uint32_t sm_mhz;     /* the highest clock */
   uint32_t fp64_ratio; /* how many times as fast FP32 is as FP64 */
+
+  double clmad_rate; /* on an SM in a clock, if a tune has measured that; else 0 */
 } Model;
 
 /* Whether a GPU has the narrow 64-bit pipe, on which clmad runs at a sixteenth of Hopper's rate. */

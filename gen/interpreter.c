@@ -94,6 +94,23 @@ static void set_integer(lua_State *lua, const char *name, lua_Integer value) {
   lua_setfield(lua, -2, name);
 }
 
+static void push_target(lua_State *lua, const Target *target) {
+  const Model *model = &target->model;
+  lua_newtable(lua);
+  set_text(lua, "name", model->name);
+  set_integer(lua, "capability", model->capability);
+  set_integer(lua, "sm_count", model->sm_count);
+  set_integer(lua, "sm_threads", model->sm_threads);
+  set_integer(lua, "sm_shared_bytes", model->sm_shared_bytes);
+  set_integer(lua, "sm_mhz", model->sm_mhz);
+  set_integer(lua, "max_shared_bytes", target->max_shared_bytes);
+  set_text(lua, "clmad_obstacle", target->clmad_obstacle);
+  lua_pushboolean(lua, model_is_narrow(model));
+  lua_setfield(lua, -2, "narrow");
+  lua_pushnumber(lua, model->clmad_rate);
+  lua_setfield(lua, -2, "clmad_rate");
+}
+
 static void push_job(lua_State *lua, const Job *job) {
   if (job == NULL) {
     lua_pushnil(lua);
@@ -106,12 +123,7 @@ static void push_job(lua_State *lua, const Job *job) {
   set_text(lua, "problem", job->problem != NULL ? job->problem : "");
   set_text(lua, "facts", job->facts != NULL ? job->facts : "");
   set_text(lua, "shape", job->shape != NULL ? job->shape : "");
-  lua_newtable(lua);
-  set_text(lua, "name", job->target.model.name);
-  set_integer(lua, "capability", job->target.model.capability);
-  set_integer(lua, "sm_count", job->target.model.sm_count);
-  set_integer(lua, "max_shared_bytes", job->target.max_shared_bytes);
-  set_text(lua, "clmad_obstacle", job->target.clmad_obstacle);
+  push_target(lua, &job->target);
   lua_setfield(lua, -2, "target");
   lua_call(lua, 1, 1);
 }

@@ -7,10 +7,16 @@
 --- One value on each axis that applies.
 ---@alias Variant Settings
 
+--- Templates ask gen/cards.lua about the members that may be missing or 0.
 ---@class Target
 ---@field name string the device's model
 ---@field capability integer 90 for sm_90; 0 for `host`
 ---@field sm_count integer
+---@field sm_threads integer?
+---@field sm_shared_bytes integer?
+---@field sm_mhz integer?
+---@field narrow boolean? whether its 64-bit pipe is narrow, by its ratio of FP32 to FP64
+---@field clmad_rate number? measured, on an SM in a clock
 ---@field max_shared_bytes integer
 ---@field clmad_obstacle string? nil if clmad is usable, else what it would need
 

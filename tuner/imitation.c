@@ -101,7 +101,6 @@ gft_status imitation_open(Imitation *imitation, const Invocation *invocation, gf
   }
   Target actual;
   TRY(context_toolchain(*context, &actual, error));
-  actual.model.sm_mhz = device_info((*context)->device)->sm_mhz;
   TRY(imitation_prepare(imitation, (*context)->generator, &actual, name, error));
   if (actual.clmad_obstacle != NULL) {
     return FAIL(error, GFT_ERROR_UNSUPPORTED, "--imitate needs clmad: %s", actual.clmad_obstacle);

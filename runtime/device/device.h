@@ -17,9 +17,6 @@ typedef struct DeviceInfo {
   bool is_host;
   int driver_version;        /* 13000 for CUDA 13.0; 0 on `host` */
   uint32_t max_shared_bytes; /* for one block, after opting in */
-  uint32_t sm_shared_bytes;
-  uint32_t sm_threads;
-  uint32_t sm_mhz; /* the highest clock */
   uint64_t l2_bytes;
   uint64_t memory_bytes;
   char pci_bus_id[32];

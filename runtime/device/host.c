@@ -87,9 +87,9 @@ void host_describe(DeviceInfo *info) {
       .name = "host",
       .is_host = true,
       .max_shared_bytes = BLOCK_SHARED_BYTES,
-      .sm_shared_bytes = SM_SHARED_BYTES,
-      .sm_threads = SM_THREADS,
-      .sm_mhz = (uint32_t)read_number("/proc/cpuinfo", "cpu MHz", 0),
+      .model.sm_shared_bytes = SM_SHARED_BYTES,
+      .model.sm_threads = SM_THREADS,
+      .model.sm_mhz = (uint32_t)read_number("/proc/cpuinfo", "cpu MHz", 0),
       .l2_bytes = l2_bytes > 0 ? (uint64_t)l2_bytes : 1 << 20,
       .memory_bytes = total_bytes(),
   };

@@ -111,11 +111,32 @@ static void narrow_cards_do_not_transform_with_hoppers_arithmetic(void **state) 
   }
 }
 
+static void the_drivers_ratio_and_a_measured_rate_reach_the_generator(void **state) {
+  (void)state;
+  const Operation *ntt = NULL;
+  Request *request = NULL;
+  ASSERT_OK(operation_find(&ntt, "ntt", &test_error));
+  ASSERT_OK(request_create(&request, ntt, &ntt->cases[0].options, &test_error));
+  const Model models[] = {
+      {.name = "New", .capability = 90, .fp64_ratio = 2},
+      {.name = "New", .capability = 90, .fp64_ratio = 64},
+      {.name = "New", .capability = 90, .fp64_ratio = 2, .clmad_rate = 2},
+  };
+  for (size_t i = 0; i < COUNT_OF(models); i++) {
+    Job job = request_job(request, &(Target){.model = models[i], .max_shared_bytes = 227 << 10});
+    Candidate usual;
+    ASSERT_OK(generator_complete(generator, &job, NULL, NULL, &usual, &test_error));
+    assert_int_equal(settings_keep(usual.variant, "reduce=fold"), i == 0);
+  }
+  request_free(request);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_prestate(defaults_spill_nothing_and_fill_an_sm, "B200"),
       cmocka_unit_test_prestate(defaults_spill_nothing_and_fill_an_sm, "RTX 5090"),
       cmocka_unit_test(narrow_cards_do_not_transform_with_hoppers_arithmetic),
+      cmocka_unit_test(the_drivers_ratio_and_a_measured_rate_reach_the_generator),
   };
   return cmocka_run_group_tests(tests, open_generator, close_generator);
 }

@@ -88,12 +88,34 @@ static void the_link_is_limited_by_its_busier_direction(void **state) {
   assert_close(workload_link_seconds(&workload, &ceilings), 12);
 }
 
+static void the_clmad_ceiling_can_be_measured_alone(void **state) {
+  (void)state;
+  gft_context_options options = GFT_CONTEXT_OPTIONS;
+  options.device = test_device_name();
+  options.database = ":memory:";
+  gft_context *context = NULL;
+  Target target;
+  Image image = {0};
+  Meter meter;
+  double per_second = 0;
+  ASSERT_OK(gft_context_open(&context, &options, &test_error));
+  ASSERT_OK(context_toolchain(context, &target, &test_error));
+  ASSERT_OK(meter_compile(context, &target, &image, &test_error));
+  ASSERT_OK(meter_open(&meter, context->device, &image, &test_error));
+  ASSERT_OK(ceilings_measure_clmad(&per_second, context, &meter, &test_error));
+  assert_int_equal(per_second > 0, target.clmad_obstacle == NULL);
+  meter_close(&meter);
+  text_free(&image.code);
+  gft_context_close(context);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(figures_follow_from_the_time_and_this_runs_ceiling),
       cmocka_unit_test(alternatives_stand_side_by_side_cold_and_under_load),
       cmocka_unit_test(variants_that_disagree_get_no_time),
       cmocka_unit_test(the_link_is_limited_by_its_busier_direction),
+      cmocka_unit_test(the_clmad_ceiling_can_be_measured_alone),
       cmocka_unit_test(bad_usage_is_refused),
   };
   return cmocka_run_group_tests(tests, test_share_compiles, NULL);

@@ -174,38 +174,68 @@ static gft_status measure_link(Probe *probe, Ceilings *ceilings, gft_error *erro
   return settle(probe, &up, &ceilings->limits[LIMIT_UPLOAD], error);
 }
 
-static gft_status measure_all(Probe *probe, const Image *image, Ceilings *ceilings,
-                              gft_error *error) {
-  bool on_host = device_info(probe->device)->is_host;
+static gft_status load_kernels(Probe *probe, gft_context *context, gft_error *error) {
+  Target target;
+  TRY(context_toolchain(context, &target, error));
+  Image image = {0};
+  gft_status status =
+      utility_compile(context, &target, "templates/tuner/ceilings.lua", &image, error);
+  if (status == GFT_OK) {
+    probe->entries = image.entries;
+    status = device_load(probe->device, &image, &probe->module, error);
+  }
+  text_free(&image.code);
+  return status;
+}
+
+/* Close a probe even if this fails. */
+static gft_status probe_open(Probe *probe, gft_context *context, Meter *meter, uint64_t most_bytes,
+                             gft_error *error) {
+  *probe = (Probe){.meter = meter, .device = context->device};
   uint64_t free_bytes = 0;
-  probe->entries = image->entries;
-  TRY(device_load(probe->device, image, &probe->module, error));
+  TRY(load_kernels(probe, context, error));
   TRY(device_free_bytes(probe->device, &free_bytes, error));
   uint64_t affordable = (uint64_t)1 << floor_log2(max_u64(free_bytes / 2, MIB));
-  probe->bytes = min_u64(affordable, on_host ? 4 * MIB : 4096 * MIB);
+  probe->bytes = min_u64(affordable, most_bytes);
   TRY(device_alloc(probe->device, (void **)&probe->memory, probe->bytes, error));
-  TRY(meter_fill(probe->meter, probe->memory, probe->bytes, NULL, 0, error));
+  return meter_fill(meter, probe->memory, probe->bytes, NULL, 0, error);
+}
+
+static void probe_close(Probe *probe) {
+  device_free_pinned(probe->device, probe->pinned);
+  device_free(probe->device, probe->memory);
+  device_unload(probe->device, probe->module);
+}
+
+static gft_status measure_all(Probe *probe, Ceilings *ceilings, gft_error *error) {
   TRY(measure_memory(probe, ceilings, error));
   TRY(measure_clmad(probe, &ceilings->limits[LIMIT_CLMAD], error));
-  return on_host ? GFT_OK : measure_link(probe, ceilings, error);
+  return device_info(probe->device)->is_host ? GFT_OK : measure_link(probe, ceilings, error);
 }
 
 gft_status ceilings_measure(Ceilings *ceilings, gft_context *context, Meter *meter,
                             gft_error *error) {
   *ceilings = UNKNOWN;
-  Target target;
-  TRY(context_toolchain(context, &target, error));
-  Probe probe = {.meter = meter, .device = context->device};
-  Image image = {0};
-  gft_status status =
-      utility_compile(context, &target, "templates/tuner/ceilings.lua", &image, error);
+  Probe probe;
+  uint64_t bytes = device_info(context->device)->is_host ? 4 * MIB : 4096 * MIB;
+  gft_status status = probe_open(&probe, context, meter, bytes, error);
   if (status == GFT_OK) {
-    status = measure_all(&probe, &image, ceilings, error);
+    status = measure_all(&probe, ceilings, error);
   }
-  device_free_pinned(probe.device, probe.pinned);
-  device_free(probe.device, probe.memory);
-  device_unload(probe.device, probe.module);
-  text_free(&image.code);
+  probe_close(&probe);
+  return status;
+}
+
+gft_status ceilings_measure_clmad(double *per_second, gft_context *context, Meter *meter,
+                                  gft_error *error) {
+  Probe probe;
+  Limit limit = {0};
+  gft_status status = probe_open(&probe, context, meter, MIB, error);
+  if (status == GFT_OK) {
+    status = measure_clmad(&probe, &limit, error);
+  }
+  probe_close(&probe);
+  *per_second = limit.rate;
   return status;
 }
 

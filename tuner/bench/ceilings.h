@@ -29,7 +29,11 @@ typedef struct Ceilings {
 gft_status ceilings_measure(Ceilings *ceilings, gft_context *context, Meter *meter,
                             gft_error *error);
 
-/* The same for a card that is not here, whose link is left out. */
+/* Measures only the clmad ceiling, which is quick. */
+gft_status ceilings_measure_clmad(double *per_second, gft_context *context, Meter *meter,
+                                  gft_error *error);
+
+/* The ceilings of a card that is not here, but for its link. */
 void ceilings_assume(Ceilings *ceilings, const Card *card);
 
 /* The limit that bounds a workload, or NULL if arithmetic does. */

@@ -93,7 +93,7 @@ static gft_status add_baselines(Lineup *lineup, const gft_context *context,
   const Operation *operation = request->operation;
   TRY(add_contender(lineup, "gftune", "", error));
   if (imitation_is_on(imitation)) {
-    TRY(add_actual_choice(lineup, context, &imitation->actual, request, error));
+    return add_actual_choice(lineup, context, &imitation->actual, request, error);
   }
   for (size_t i = 0; i < request_baseline_count(request); i++) {
     TRY(add_contender(lineup, operation->baselines[i].label, operation->baselines[i].pins, error));

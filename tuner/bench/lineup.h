@@ -21,9 +21,9 @@ typedef struct Lineup {
   size_t count;
 } Lineup;
 
-/* Without pins: the plan that users get, in an imitation Hopper's variant, then the baselines. With
- * pins: one contender for each combination of their alternatives. Those that do not exist for this
- * problem or device are left out, unless all are. Free a lineup even if this fails. */
+/* Without pins: the plan that users get, then the baselines or in an imitation Hopper's choice.
+ * With pins: one contender for each combination of their alternatives. Those that do not exist for
+ * this problem or device are left out, unless all are. Free a lineup even if this fails. */
 gft_status lineup_make(Lineup *lineup, gft_context *context, const Imitation *imitation,
                        const Request *request, const char *pins, gft_error *error);
 void lineup_free(Lineup *lineup);

@@ -57,7 +57,7 @@ static void describe_gpu(Report *report, const char *name) {
   }
   const DeviceInfo *info = device_info(device);
   add(report, name, VERDICT_OK, "%s: sm_%d, %d SMs at %u MHz, %.0f GiB, a driver of CUDA %d.%d",
-      info->model.name, info->model.capability, info->model.sm_count, info->sm_mhz,
+      info->model.name, info->model.capability, info->model.sm_count, info->model.sm_mhz,
       (double)info->memory_bytes / (1 << 30), info->driver_version / 1000,
       info->driver_version % 1000 / 10);
   device_close(device);

@@ -145,6 +145,10 @@ static gft_status begin_report(Tune *tune, gft_error *error) {
     wrap_line(&tune->report, 2, "Tuning %zu case%s on %s, with %s", tune->cases.count,
               tune->cases.count == 1 ? "" : "s", session->target.model.name, compiler);
     imitation_write(&session->imitation, &tune->report);
+    if (session->target.model.clmad_rate > 0) {
+      text_printf(&tune->report, "  an SM does %.1f clmad in a clock\n",
+                  session->target.model.clmad_rate);
+    }
     return flush_report(tune, error);
   }
   tune->json.text = &tune->report;

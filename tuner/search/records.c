@@ -73,9 +73,11 @@ static gft_status require_present_choice(Tuning *tuning, gft_error *error) {
   const Session *session = tuning->session;
   Choice choice = choice_make(session->store, tuning->request, NULL, &session->target.model);
   bool is_winner = choice.origin == GFT_ORIGIN_TUNED;
+  Job job = tuning->assignment->job;
+  job.target.model.clmad_rate = 0; /* plans do not know it */
   Candidate candidate;
-  TRY(generator_complete(session->context->generator, &tuning->assignment->job,
-                         is_winner ? NULL : session->pins, choice.variant, &candidate, error));
+  TRY(generator_complete(session->context->generator, &job, is_winner ? NULL : session->pins,
+                         choice.variant, &candidate, error));
   tuning->incumbent = require(tuning, &candidate);
   return GFT_OK;
 }

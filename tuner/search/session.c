@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "tuner/bench/ceilings.h"
 #include "tuner/interrupt.h"
 #include "tuner/measure/contention.h"
 #include "tuner/measure/meter.h"
@@ -11,6 +12,28 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The cost model orders the search, and most of all by this rate. A name or a ratio of FP64 only
+ * suggests it. */
+static gft_status measure_clmad_rate(Session *session, gft_error *error) {
+  Meter meter = {0};
+  double per_second = 0;
+  TRY(meter_compile(session->context, &session->target, &session->meter_image, error));
+  gft_status status = meter_open(&meter, session->context->device, &session->meter_image, error);
+  if (status == GFT_OK) {
+    status = ceilings_measure_clmad(&per_second, session->context, &meter, error);
+  }
+  meter_close(&meter);
+  Model *model = &session->target.model;
+  model->clmad_rate = per_second / (1e6 * model->sm_mhz * model->sm_count);
+  return status;
+}
+
+static bool can_measure_clmad_rate(const Session *session) {
+  return !session->device.is_host && !session->device_is_shared &&
+         !imitation_is_on(&session->imitation) && session->target.clmad_obstacle == NULL &&
+         session->target.model.sm_mhz > 0;
+}
 
 gft_status session_open(Session *session, const char *database, const Cases *cases,
                         gft_error *error) {
@@ -23,6 +46,9 @@ gft_status session_open(Session *session, const char *database, const Cases *cas
   note_missing_clmad(context);
   TRY(cases_check_pins(cases, context, error));
   session->device_is_shared = contention_detect(context->device);
+  if (can_measure_clmad_rate(session)) {
+    TRY(measure_clmad_rate(session, error));
+  }
   device_close(context->device);
   context->device = NULL;
   interrupt_defer();

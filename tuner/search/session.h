@@ -45,9 +45,9 @@ typedef struct Yield {
   double seconds_before; /* in that final, of what plans had got until then; 0 if it failed */
 } Yield;
 
-/* Opens the database for writing and the compiler, checks the cases' pins, and defers interrupts.
- * It closes the context's device: a card in exclusive mode admits one process at a time, and that
- * must be the worker. Close a session even if this fails. */
+/* Opens the database for writing and the compiler, checks the cases' pins, measures a GPU's clmad
+ * rate, and defers interrupts. It closes the context's device: a card in exclusive mode admits one
+ * process at a time, and that must be the worker. Close a session even if this fails. */
 gft_status session_open(Session *session, const char *database, const Cases *cases,
                         gft_error *error);
 

@@ -45,8 +45,8 @@ static void the_device_describes_itself(void **state) {
   assert_int_equal(info->is_host, !test_on_gpu());
   assert_int_equal(info->model.capability == 0, info->is_host);
   assert_int_equal(strncmp(info->model.name, "host: ", 6) == 0, info->is_host);
-  assert_true(info->model.sm_count > 0 && info->sm_threads >= 1024 && info->l2_bytes > 0);
-  assert_in_range(info->max_shared_bytes, 48 << 10, info->sm_shared_bytes);
+  assert_true(info->model.sm_count > 0 && info->model.sm_threads >= 1024 && info->l2_bytes > 0);
+  assert_in_range(info->max_shared_bytes, 48 << 10, info->model.sm_shared_bytes);
   uint64_t free_bytes = 0;
   ASSERT_OK(device_free_bytes(device, &free_bytes, &test_error));
   assert_in_range(free_bytes, 1, info->memory_bytes);
