@@ -118,6 +118,9 @@ static void print_json(const Session *session, const Statement *statement, Timin
 }
 
 static gft_status bench(const CommandLine *line, const Statement *statement, gft_error *error) {
+  if (line->given[FLAG_IMITATE] != NULL) {
+    return estimate_proof(line, statement, error);
+  }
   uint64_t runs = DEFAULT_RUNS;
   TRY(command_line_number(line, FLAG_RUNS, &runs, error));
   if (runs < 1 || runs > MAX_RUNS) {

@@ -30,6 +30,7 @@ typedef enum Flag {
   FLAG_JSON,
   FLAG_BUDGET,
   FLAG_FORCE,
+  FLAG_IMITATE,
   FLAG_DEVICE,
   FLAG_DB,
   FLAG_HELP,
@@ -55,6 +56,9 @@ extern const Command PROVE_COMMAND;
 extern const Command VERIFY_COMMAND;
 extern const Command BENCH_COMMAND;
 extern const Command TUNE_COMMAND;
+
+/* `bench --imitate`. */
+gft_status estimate_proof(const CommandLine *line, const Statement *statement, gft_error *error);
 
 /* Parses the words after the command's name, which end with NULL. */
 gft_status command_line_parse(CommandLine *line, const Command *command, char *const *words,

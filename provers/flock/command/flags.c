@@ -39,6 +39,8 @@ static const struct {
     [FLAG_JSON] = {"--json", NULL, BENCH, "write the results as JSON"},
     [FLAG_BUDGET] = {"--budget", "SECONDS", TUNE, "the time for all the plans together"},
     [FLAG_FORCE] = {"--force", NULL, TUNE, "measure again what the database already has"},
+    [FLAG_IMITATE] = {"--imitate", "MODEL", BENCH | TUNE,
+                      "estimate for a card such as the RTX 5090, by imitating it on Hopper"},
     [FLAG_DEVICE] = {"--device", "NAME", ALL & ~VERIFY,
                      "cuda:N or host; the default is the first GPU, else host"},
     [FLAG_DB] = {"--db", "FILE", ALL & ~VERIFY,

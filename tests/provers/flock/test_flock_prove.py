@@ -66,3 +66,26 @@ def test_tune_calls_the_gftune_beside_it_for_each_plan(build, tmp_path):
     calls = subprocess.check_output(command, env={"PATH": ""}, text=True).splitlines()
     assert all(call.startswith("tune|") and call.endswith("|--db=a $b|") for call in calls)
     assert any(call.startswith("tune|commit|") and "|--lanes=64|" in call for call in calls)
+
+
+def test_an_imitated_bench_adds_up_the_plans(build, flock, tmp_path):
+    bench = ["bench", *STATEMENT, "--imitate", "RTX 5090"]
+    flock(2, *bench, "--runs", "3")
+    command = [shutil.copy(build / "gftune-flock", tmp_path), *bench]
+    flags = ["--size=64", "--device=host", "--imitate=5090", "--json", "--db", tmp_path / "db"]
+    answer = subprocess.check_output([build / "gftune", "bench", "mul", *flags])
+    (tmp_path / "answer").write_bytes(answer)
+    (tmp_path / "gftune").write_text(
+        '#!/bin/sh\ncase "$*" in "bench "*" --imitate=RTX 5090 --json") cat "${0%/*}/answer";; esac'
+    )
+    (tmp_path / "gftune").chmod(0o755)
+    own, hoppers = json.loads(answer)["cases"][0]["variants"]
+    sums = json.loads(subprocess.check_output([*command, "--json"]))
+    assert hoppers["label"] == "Hopper's choice"
+    assert sums["plans"] > 20
+    for name, row in ("seconds", own), ("seconds_with_hoppers_choice", hoppers):
+        assert sums[f"estimated_{name}"] == pytest.approx(sums["plans"] * row["seconds"], abs=1e-8)
+    assert "Estimates from an imitation" in subprocess.check_output(command, text=True)
+
+    (tmp_path / "answer").write_text("{}")
+    assert "no estimate" in subprocess.run(command, capture_output=True, text=True).stderr
