@@ -72,22 +72,34 @@ static bool same_value(const Option *option, const gft_plan_options *a, const gf
   return memcmp(ours, theirs, sizeof(uint64_t)) == 0;
 }
 
-/* The first case that has all of the user's options but the size, or else the very first. */
+/* Whether a case has the user's options but the size, or at least their switches. */
+static bool agrees(const gft_plan_options *options, const Wish *wish, bool only_switches) {
+  for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+    bool counts = only_switches ? option->kind == OPTION_SWITCH : option->member != MEMBER(size);
+    if (counts && option_is_set(option, &wish->options) &&
+        !same_value(option, &wish->options, options)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/* The first case that agrees with the user, else the first with their switches, which may rule out
+ * the other cases' options, else the very first. */
 static gft_plan_options closest_case(const Operation *operation, const Wish *wish) {
-  gft_plan_options closest = sized_options(&operation->cases[0], wish->on_host);
   for (size_t i = 0; i < operation->case_count; i++) {
     gft_plan_options options = sized_options(&operation->cases[i], wish->on_host);
-    bool agrees = options.size != 0;
-    for (size_t k = 0; k < OPTION_COUNT; k++) {
-      const Option *option = &OPTIONS[k];
-      bool counts = option_is_set(option, &wish->options) && option->member != MEMBER(size);
-      agrees = agrees && (!counts || same_value(option, &wish->options, &options));
-    }
-    if (agrees) {
+    if (options.size != 0 && agrees(&options, wish, false)) {
       return options;
     }
   }
-  return closest;
+  Case closest = operation->cases[0];
+  for (size_t i = operation->case_count; i-- > 0;) {
+    if (agrees(&operation->cases[i].options, wish, true)) {
+      closest.options = operation->cases[i].options;
+    }
+  }
+  return sized_options(&closest, wish->on_host);
 }
 
 static void override(gft_plan_options *options, const gft_plan_options *given) {

@@ -45,6 +45,17 @@ static void a_size_suits_the_field_unless_it_is_given(void **state) {
   assert_only_case("ghash", (gft_plan_options){.batch = 1000}, "size=2^19 batch=1000");
 }
 
+static void a_switch_leads_to_a_case_that_has_it(void **state) {
+  (void)state;
+  Cases cases =
+      select_cases("encode", (gft_plan_options){.transposed = 1, .log_inv_rate = 3}, &GPU);
+  assert_int_equal(cases.items[0]->options.lanes, 1);
+  cases_free(&cases);
+  cases = select_cases("rowmap", (gft_plan_options){.eq_rows = 1}, &HOST);
+  assert_int_equal(cases.items[0]->options.row_bits, 128);
+  cases_free(&cases);
+}
+
 static void the_usual_sizes_shrink_to_fit_a_small_card(void **state) {
   (void)state;
   const DeviceInfo small = {.memory_bytes = (uint64_t)4 << 30};
@@ -92,6 +103,7 @@ int main(void) {
       cmocka_unit_test(pins_are_spelt_as_variants_are),
       cmocka_unit_test(with_no_operand_every_case_is_valid_and_chosen),
       cmocka_unit_test(a_size_suits_the_field_unless_it_is_given),
+      cmocka_unit_test(a_switch_leads_to_a_case_that_has_it),
       cmocka_unit_test(the_usual_sizes_shrink_to_fit_a_small_card),
       cmocka_unit_test(all_stands_for_every_named_field),
       cmocka_unit_test(options_alone_choose_the_operations_that_take_them),
