@@ -1,5 +1,6 @@
 """What programs written against a release rely on. The lists beside this file only ever grow."""
 
+import importlib
 import inspect
 import json
 import re
@@ -92,3 +93,11 @@ def test_inputs_that_were_accepted_still_are(run, root, build):
     programs = {"GFTUNE_BIN": str(build / "gftune"), "GFTUNE_PYTHON": sys.executable}
     package = str(root / "runtime/python")
     run(sys.executable, inputs / "check.py", inputs / "keep.tsv", PYTHONPATH=package, **programs)
+
+
+@pytest.mark.parametrize(
+    "path", ["elementwise.Mul", "multilinear.Prover", "hashes.Ghash", "ntt.Encode", "merkle.Commit"]
+)
+def test_a_class_is_still_in_its_released_module(path):
+    family, name = path.split(".")
+    assert getattr(importlib.import_module(f"gftune.{family}"), name) is getattr(gftune, name)

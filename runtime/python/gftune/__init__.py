@@ -8,12 +8,14 @@ Open a context, make a plan, call it many times:
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING
 
 from ._mistakes import InputWarning as InputWarning
 from ._native import Error as Error
 from ._native import Status as Status
 from ._native import version
+from ._released import place_classes
 from .hashes import HashStream as HashStream
 from .kernel import Kernel as Kernel
 from .operations import *  # noqa: F403
@@ -35,4 +37,5 @@ else:
         return getattr(importlib.import_module(".field", __name__), name)
 
 
+place_classes(sys.modules[__name__])
 __version__ = version()
