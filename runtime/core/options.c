@@ -40,6 +40,7 @@ const Option OPTIONS[] = {
     OPTION(slots, OPTION_NUMBER),
     OPTION(scalars, OPTION_TEXT),
     OPTION(transposed, OPTION_SWITCH),
+    OPTION(known_sums, OPTION_SWITCH),
     // clang-format on
 };
 

@@ -63,8 +63,8 @@ function mapping.axes(method, depth, least_depth)
     end,
     group = "mapping",
   }
-  list[#list + 1] = axes.block({ 128, 256, 512 }, function(job)
-    return cards.has_small_sm(job.target) and 512 or 256
+  list[#list + 1] = axes.block({ 128, 256, 512 }, function(job, chosen)
+    return (chosen.method == "tensor" or cards.has_small_sm(job.target)) and 512 or 256
   end)
   list[#list + 1] = {
     name = "resident",
@@ -93,7 +93,7 @@ function mapping.constants(variant)
     BLOCK = variant.block,
     DEPTH = variant.depth,
     LOG_DEPTH = math.tointeger(math.log(variant.depth, 2)),
-    LOG_VECTORS = math.tointeger(math.log(1024 * variant.block // variant.depth, 2)),
+    LOG_BLOCK = math.tointeger(math.log(variant.block, 2)),
     MAP_ELEMENTS = METHODS[variant.method].elements_per_bit * variant.depth,
     SHARED_BYTES = mapping.shared_bytes(variant),
   }

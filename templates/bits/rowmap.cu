@@ -54,32 +54,31 @@ DEVICE void map_stored_rows(const RowmapArguments *arguments, Shared *shared, Sp
   }
 }
 
+/* Nothing is loaded, so a tile needs only one row for each thread. */
 DEVICE void map_eq_rows(const RowmapArguments *arguments, Shared *shared, Span span, u64 byte) {
   u32 *vector = shared->tile + thread_index();
-  NO_UNROLL
-  for (u32 place = thread_index(); place < VECTORS; place += BLOCK) {
-    Element low = eq_weight(arguments->point, LOG_VECTORS, place);
-    for (u64 tile = span.first; tile < span.end; tile++) {
-      Element row = gf_mul(low, shared->tile_weights[tile - span.first]);
-      UNROLL
-      for (u32 i = 0; i < VECTOR_WORDS && i < 4; i++) {
-        u64 word = byte > 0 ? row.word[1] : row.word[i / 2];
-        vector[i * PITCH] = i % 2 == 0 ? low32(word) : high32(word);
-      }
-      store_mapped(arguments, tile * VECTORS + place, byte, apply_map(shared->map, vector));
+  Element low = eq_weight(arguments->point, LOG_BLOCK, thread_index());
+  for (u64 tile = span.first; tile < span.end; tile++) {
+    Element row = gf_mul(low, shared->tile_weights[tile - span.first]);
+    UNROLL
+    for (u32 i = 0; i < VECTOR_WORDS && i < 4; i++) {
+      u64 word = byte > 0 ? row.word[1] : row.word[i / 2];
+      vector[i * PITCH] = i % 2 == 0 ? low32(word) : high32(word);
     }
+    store_mapped(arguments, tile * BLOCK + thread_index(), byte, apply_map(shared->map, vector));
   }
 }
 
 DEVICE void rowmap(const RowmapArguments *arguments) {
   Shared *shared = (Shared *)shared_memory();
   u64 row_bytes = arguments->rows.row_bytes;
+  u32 tile_rows = arguments->rows.bits ? VECTORS : BLOCK;
   Span span =
-      share_of((arguments->row_count + VECTORS - 1) / VECTORS, block_index(), block_count());
+      share_of((arguments->row_count + tile_rows - 1) / tile_rows, block_index(), block_count());
   if (!arguments->rows.bits) {
     u32 variables = (u32)arguments->variables;
-    share_tile_weights(shared, span, arguments->point + 2 * LOG_VECTORS,
-                       variables > LOG_VECTORS ? variables - LOG_VECTORS : 0);
+    share_tile_weights(shared, span, arguments->point + 2 * LOG_BLOCK,
+                       variables > LOG_BLOCK ? variables - LOG_BLOCK : 0);
   }
   for (u64 byte = 0; byte < row_bytes; byte += DEPTH / 8) {
     NO_UNROLL

@@ -55,6 +55,7 @@ static const struct {
     {MEMBER(row_bits), "row-bits", NUMBER},
     {MEMBER(eq_rows), "eq-rows", SWITCH},
     {MEMBER(matrices), "matrices", NUMBER},
+    {MEMBER(known_sums), "known-sums", SWITCH},
     {MEMBER(slots), "slots", NUMBER},
     {MEMBER(transposed), "transposed", SWITCH},
 };

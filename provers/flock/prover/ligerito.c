@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-  CPU_GRIND_BITS = 7 /* so few tries take less than a launch and its wait */
+  CPU_GRIND_BITS = 6 /* so few tries take less than a launch and its wait */
 };
 
 static const Level *level_at(const Prover *prover, unsigned i) {
@@ -104,6 +104,27 @@ static gft_status fold(Prover *prover, unsigned i, gft_error *error) {
                             &prover->ligerito_launch, error);
 }
 
+/* Opens tree i at the latest queries. The transcript does not need the opening, so this is done
+ * while the host would be waiting for a later tree. */
+static gft_status open_tree(Prover *prover, unsigned i, gft_error *error) {
+  const Level *level = level_at(prover, i);
+  const gft_plan *plan = prover->plans.commit[i];
+  uint8_t *gathered = (uint8_t *)prover->mailbox->opening;
+  TRY(gft_merkle_multiproof(plan, gathered, prover->tables.trees[i], prover->tables.codewords[i],
+                            leaf_count(level), prover->positions, level->queries, &prover->aside,
+                            error));
+  size_t leaves_bytes = level->queries * sizeof(Gf128) << level->k;
+  size_t siblings_bytes =
+      gft_merkle_multiproof_bytes(plan, leaf_count(level), prover->positions, level->queries) -
+      leaves_bytes;
+  TRY(gft_synchronize(prover->context, prover->aside.stream, error));
+  TreeOpening *opening = &prover->proof.levels[i].opening;
+  memcpy(opening->leaves, gathered, leaves_bytes);
+  memcpy(opening->siblings, gathered + leaves_bytes, siblings_bytes);
+  opening->sibling_count = siblings_bytes / sizeof(Hash);
+  return GFT_OK;
+}
+
 /* Sends the message after level i's last fold, and then f: whole, or as the next tree's root. */
 static gft_status end_folds(Prover *prover, unsigned i, bool last, gft_error *error) {
   const Level *level = level_at(prover, i);
@@ -111,6 +132,7 @@ static gft_status end_folds(Prover *prover, unsigned i, bool last, gft_error *er
   void *f_alone[] = {last ? prover->mailbox->final_table : prover->tables.folded, NULL};
   TRY(gft_sumcheck_copy_tables(prover->ligerito, f_alone, 2, error));
   TRY(last ? GFT_OK : queue_commit(prover, i + 1, prover->tables.folded, error));
+  TRY(i > 0 ? open_tree(prover, i - 1, error) : GFT_OK);
   TRY(send(prover, prover->ligerito, &proof->levels[i].fold_messages[level->k - 1], error));
   TRY(prover_wait(prover, error));
   if (!last) {
@@ -150,33 +172,15 @@ static gft_status induce(Prover *prover, unsigned i, gft_error *error) {
   return glue(prover, level->c, NULL, &prover->proof.levels[i].induced_message, error);
 }
 
-/* Draws level i's queries, and queues their opening, which nothing waits for until the end. */
-static gft_status query(Prover *prover, unsigned i, gft_error *error) {
+static gft_status draw_queries(Prover *prover, unsigned i, gft_error *error) {
   const Level *level = level_at(prover, i);
-  LevelProof *proof = &prover->proof.levels[i];
-  const gft_plan *plan = prover->plans.commit[i];
-  TRY(grind(prover, level->query_bits, &proof->query_nonce, error));
+  TRY(grind(prover, level->query_bits, &prover->proof.levels[i].query_nonce, error));
   transcript_queries(&prover->transcript, level->c + level->rate, prover->mailbox->queries,
                      level->queries);
-  uint64_t positions[MAX_QUERIES];
   for (unsigned t = 0; t < level->queries; t++) {
-    positions[t] = prover->mailbox->queries[t];
+    prover->positions[t] = prover->mailbox->queries[t];
   }
-  uint64_t bytes = gft_merkle_multiproof_bytes(plan, leaf_count(level), positions, level->queries);
-  proof->opening.sibling_count =
-      (bytes - (level->queries * sizeof(Gf128) << level->k)) / sizeof(Hash);
-  return gft_merkle_multiproof(plan, prover->mailbox->openings[i], prover->tables.trees[i],
-                               prover->tables.codewords[i], leaf_count(level), positions,
-                               level->queries, &prover->launch, error);
-}
-
-static void collect_opening(Prover *prover, unsigned i) {
-  const Level *level = level_at(prover, i);
-  TreeOpening *opening = &prover->proof.levels[i].opening;
-  const uint8_t *gathered = prover->mailbox->openings[i];
-  size_t leaves_bytes = level->queries * sizeof(Gf128) << level->k;
-  memcpy(opening->leaves, gathered, leaves_bytes);
-  memcpy(opening->siblings, gathered + leaves_bytes, opening->sibling_count * sizeof(Hash));
+  return GFT_OK;
 }
 
 gft_status prove_opening(Prover *prover, gft_error *error) {
@@ -190,12 +194,8 @@ gft_status prove_opening(Prover *prover, gft_error *error) {
     if (!last && level_at(prover, i + 1)->samples > 0) {
       TRY(sample(prover, i, error));
     }
-    TRY(query(prover, i, error));
+    TRY(draw_queries(prover, i, error));
     TRY(last ? GFT_OK : induce(prover, i, error));
   }
-  TRY(prover_wait(prover, error));
-  for (unsigned i = 0; i < levels; i++) {
-    collect_opening(prover, i);
-  }
-  return GFT_OK;
+  return open_tree(prover, levels - 1, error);
 }

@@ -20,14 +20,12 @@ static gft_status make_u(Prover *prover, const Gf128 *inner, gft_error *error) {
   TRY(gft_sparse(prover->plans.transposed, tables->u, tables->e, &prover->launch, error));
 
   uint32_t pin = statement->circuit.pin;
-  mailbox->pin_sum = GF_ONE;
   if (pin == FLOCK_NO_PIN) {
     return GFT_OK;
   }
   mailbox->beta = transcript_get(&prover->transcript);
   const void *terms[] = {tables->u + pin, &mailbox->beta};
-  TRY(gft_map(prover->plans.add, tables->u + pin, terms, 2, 1, &prover->launch, error));
-  return prover_copy(prover, &mailbox->pin_sum, tables->v + pin, sizeof(Gf128), error);
+  return gft_map(prover->plans.add, tables->u + pin, terms, 2, 1, &prover->launch, error);
 }
 
 /* v = sums(eq(outer), the blocks of z). In `batch`, each 128 wires of the blocks lie apart. */
@@ -37,9 +35,14 @@ static gft_status make_v(Prover *prover, const Gf128 *outer, gft_error *error) {
   for (uint64_t part = 0; part < parts; part++) {
     TRY(gft_colsums_eq(prover->plans.block_sums, prover->tables.v + part * ELEMENT_BITS,
                        prover->z + part * (table_bytes(statement) / parts),
-                       UINT64_C(1) << statement->n, outer, statement->n, &prover->launch, error));
+                       UINT64_C(1) << statement->n, outer, statement->n, &prover->aside, error));
   }
-  return GFT_OK;
+  uint32_t pin = statement->circuit.pin;
+  prover->mailbox->pin_sum = GF_ONE;
+  return pin == FLOCK_NO_PIN
+             ? GFT_OK
+             : gft_copy(prover->context, &prover->mailbox->pin_sum, prover->tables.v + pin,
+                        sizeof(Gf128), prover->aside.stream, error);
 }
 
 gft_status prove_lincheck(Prover *prover, gft_error *error) {
@@ -55,6 +58,13 @@ gft_status prove_lincheck(Prover *prover, gft_error *error) {
   transcript_label(&prover->transcript, "flock-lincheck-v0");
   TRY(make_v(prover, outer, error));
   TRY(make_u(prover, inner, error));
+  TRY(gft_synchronize(prover->context, prover->aside.stream, error));
+  if (!gf_equal(prover->mailbox->pin_sum, GF_ONE)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the witness breaks its constraints: wire %u, the pin, must be 1 in every block, "
+                "spare ones included",
+                (unsigned)statement->circuit.pin);
+  }
 
   Gf128 challenges[MAX_COORDINATES];
   Gf128 sigma[MAX_COORDINATES];
@@ -68,19 +78,13 @@ gft_status prove_lincheck(Prover *prover, gft_error *error) {
   }
   protocol_join_point(statement, prover->claims[CLAIM_AB].p, sigma, outer);
 
-  /* The ring switch's sums do not depend on tau, so they share the wait for the folded v. */
+  /* Claim AB's sums do not depend on tau, so they share the wait for the folded v. */
   TRY(gft_fold(prover->plans.fold_top, prover->mailbox->v, tables->v, wires, challenges, rounds,
                &prover->launch, error));
-  TRY(ring_switch_sum(prover, error));
+  TRY(ring_switch_sum(prover, CLAIM_AB, error));
   TRY(prover_wait(prover, error));
   memcpy(proof->v, prover->mailbox->v, sizeof proof->v);
   transcript_putv(&prover->transcript, proof->v, SKIP_NODES);
   prover->claims[CLAIM_AB].y = transcript_get(&prover->transcript);
-  if (!gf_equal(prover->mailbox->pin_sum, GF_ONE)) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "the witness breaks its constraints: wire %u, the pin, must be 1 in every block, "
-                "spare ones included",
-                (unsigned)statement->circuit.pin);
-  }
   return GFT_OK;
 }

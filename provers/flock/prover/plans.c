@@ -52,7 +52,7 @@ static void list_witness(Needs *needs, Plans *plans, const Statement *statement)
 
 static void list_checks(Needs *needs, Plans *plans, const Statement *statement) {
   uint64_t rows = two_to(statement->m - LOG_SKIP_NODES);
-  NEED(skipround, "skipround", .size = rows);
+  NEED(skipround, "skipround", .size = rows, .known_sums = 1);
   NEED(zerocheck, "sumcheck", .size = rows, .expr = "a*b", .bind = "low", .eq_weighted = 1,
        .row_bits = SKIP_NODES);
   NEED(block_sums, "colsums", .size = two_to(statement->n), .row_bits = contiguous_wires(statement),

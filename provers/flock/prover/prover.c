@@ -12,12 +12,12 @@ typedef struct Stage {
   double passes; /* the least that it must read and write, in tables of the length of z */
 } Stage;
 
-/* A commitment also writes its codeword. The opening folds z; its sums count with the lincheck's.
+/* A commitment also writes its codeword. The skip round also makes the opening's sums of z.
  */
 static const Stage STAGE_LIST[STAGES] = {
     {"witness", prove_witness, 3},       {"commit", prove_commitment, 1},
-    {"skip round", prove_skip_round, 2}, {"zerocheck", prove_zerocheck, 2},
-    {"lincheck", prove_lincheck, 1},     {"opening", prove_opening, 2},
+    {"skip round", prove_skip_round, 3}, {"zerocheck", prove_zerocheck, 2},
+    {"lincheck", prove_lincheck, 1},     {"opening", prove_opening, 1},
 };
 
 /* The plans' scratch is about as long as z, and is known exactly only once they are made. */
@@ -42,6 +42,8 @@ static gft_status set_up(Prover *prover, gft_error *error) {
   void *mailbox = NULL;
   TRY(gft_alloc_pinned(prover->context, &mailbox, sizeof(Mailbox), error));
   prover->mailbox = mailbox;
+
+  TRY(gft_stream_create(prover->context, &prover->aside.stream, error));
 
   TRY(plans_create(prover, error));
   gft_launch *launches[] = {&prover->launch, &prover->ligerito_launch};
@@ -98,6 +100,7 @@ void gft_flock_prover_free(gft_flock_prover *prover) {
   gft_free(prover->context, prover->launch.scratch);
   gft_free(prover->context, prover->ligerito_launch.scratch);
   gft_free(prover->context, prover->arena);
+  gft_stream_free(prover->context, prover->aside.stream);
   gft_free_pinned(prover->context, prover->mailbox);
   free(prover);
 }
@@ -192,6 +195,7 @@ gft_status gft_flock_prove(gft_flock_prover *prover, const gft_flock_prove_optio
   prover->options = NULL;
   if (status != GFT_OK) {
     prover_wait(prover, NULL); /* so that the caller may free its inputs */
+    gft_synchronize(prover->context, prover->aside.stream, NULL);
     return status;
   }
   *proof_bytes = proof_write(&prover->proof, prover->statement, proof);

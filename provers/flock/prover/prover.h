@@ -1,4 +1,4 @@
-/* The prover: what it holds, and the stages of a proof. Each stage queues work on one stream, and
+/* The prover: what it holds, and the stages of a proof. Each stage queues its work, and
  * waits only where the transcript needs a result. */
 #ifndef PROVERS_FLOCK_PROVER_PROVER_H
 #define PROVERS_FLOCK_PROVER_PROVER_H
@@ -51,7 +51,7 @@ typedef struct Tables {
   Gf128 *wide_sums; /* the ring switch's: S, G and H for each claim */
   Gf128 *g;
   Gf128 *h;
-  Gf128 *weights; /* W for each claim, and later the folded H */
+  Gf128 *weights; /* the skip round's sums, then each claim's W, and then the folded H */
   Gf128 *f;       /* Ligerito's, from level 0's last fold on */
   Gf128 *w;
   Gf128 *y;
@@ -73,7 +73,7 @@ typedef struct Mailbox {
   uint32_t queries[MAX_QUERIES + 2];
   Hash root;
   uint64_t nonce[2];
-  uint8_t openings[MAX_LEVELS][sizeof(TreeOpening) + 8];
+  uint64_t opening[sizeof(TreeOpening) / sizeof(uint64_t)];
 } Mailbox;
 
 /* A claim on z, without the value, which the prover does not need. */
@@ -92,6 +92,7 @@ typedef struct gft_flock_prover {
   gft_launch launch;
   gft_launch
       ligerito_launch; /* with scratch of its own, for sumchecks that last across other work */
+  gft_launch aside;    /* a second stream, for work that can run beside a chain of small kernels */
   Mailbox *mailbox;
   gft_sumcheck *zerocheck;
   gft_sumcheck *lincheck;
@@ -106,6 +107,7 @@ typedef struct gft_flock_prover {
   Transcript transcript;
   Gf128 rho[MAX_COORDINATES]; /* the zerocheck's challenges */
   ClaimPoint claims[CLAIMS];
+  uint64_t positions[MAX_QUERIES]; /* the latest queries */
   Proof proof;
 } Prover;
 
@@ -141,15 +143,19 @@ gft_status report_broken_constraint(Prover *prover, gft_error *error);
 /* ring_switch.c. This one is called once, as the prover is set up. */
 void ring_switch_prepare(Prover *prover);
 
-/* Queues the sums s. */
-gft_status ring_switch_sum(Prover *prover, gft_error *error);
+/* Queues a claim's sums S and s, once its point p is known. */
+gft_status ring_switch_sum(Prover *prover, unsigned claim, gft_error *error);
 
-/* Takes them, and begins the sumcheck `glued` on two short tables that give the same messages as f
- * and w until level 0's last fold. */
+/* Takes both claims' s, and begins the sumcheck `glued` on two short tables that give the same
+ * messages as f and w until level 0's last fold. */
 gft_status ring_switch_begin(Prover *prover, gft_error *error);
 
 /* Makes f and w as level 0's challenges leave them. */
 gft_status ring_switch_finish(Prover *prover, const Gf128 *challenges, gft_error *error);
+
+/* Binds the top variables of a table to a point, whose coordinates are lowest first. */
+gft_status prover_evaluate_top(Prover *prover, Gf128 *out, const Gf128 *table, uint64_t count,
+                               const Gf128 *point, unsigned variables, gft_error *error);
 
 static inline gft_status prover_wait(Prover *prover, gft_error *error) {
   return gft_synchronize(prover->context, prover->launch.stream, error);

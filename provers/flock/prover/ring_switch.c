@@ -16,8 +16,7 @@ enum {
   HIGH = LOW + FIRST_LOG_LANES
 };
 
-/* Binds the top variables of a table to a point, whose coordinates are lowest first. */
-static gft_status evaluate_top(Prover *prover, Gf128 *out, const Gf128 *table, uint64_t count,
+gft_status prover_evaluate_top(Prover *prover, Gf128 *out, const Gf128 *table, uint64_t count,
                                const Gf128 *point, unsigned variables, gft_error *error) {
   Gf128 challenges[MAX_COORDINATES];
   for (unsigned i = 0; i < variables; i++) {
@@ -32,31 +31,19 @@ static gft_status sum_wide_rows(Prover *prover, unsigned claim, Gf128 *sums, gft
   const Statement *statement = prover->statement;
   const Gf128 *high = prover->claims[claim].p + HIGH;
   if (claim == CLAIM_AB && statement->layout == FLOCK_LAYOUT_ROW && statement->k >= LOG_WIDE_ROW) {
-    return evaluate_top(prover, sums, prover->tables.v, UINT64_C(1) << statement->k, high,
-                        statement->k - LOG_WIDE_ROW, error);
+    return prover_evaluate_top(prover, sums, prover->tables.v, UINT64_C(1) << statement->k, high,
+                               statement->k - LOG_WIDE_ROW, error);
   }
   unsigned variables = statement->m - LOG_WIDE_ROW;
   return gft_colsums_eq(prover->plans.wide_sums, sums, prover->z, UINT64_C(1) << variables, high,
                         variables, &prover->launch, error);
 }
 
-gft_status ring_switch_sum(Prover *prover, gft_error *error) {
-  for (unsigned claim = 0; claim < CLAIMS; claim++) {
-    Gf128 *sums = prover->tables.wide_sums + claim * WIDE_ROW;
-    TRY(sum_wide_rows(prover, claim, sums, error));
-    TRY(evaluate_top(prover, prover->mailbox->s[claim], sums, WIDE_ROW,
-                     prover->claims[claim].p + LOW, FIRST_LOG_LANES, error));
-  }
-  return GFT_OK;
-}
-
-/* The zerocheck's v_c came from a AND b, and s from z. */
-static bool claim_c_holds(const Prover *prover) {
-  const ClaimPoint *claim = &prover->claims[CLAIM_C];
-  Gf128 weights[ELEMENT_BITS];
-  gf_skipeq(weights, claim->y, claim->p, 1);
-  return gf_equal(gf_dot(weights, prover->proof.s[CLAIM_C], ELEMENT_BITS),
-                  prover->proof.zerocheck.v_c);
+gft_status ring_switch_sum(Prover *prover, unsigned claim, gft_error *error) {
+  Gf128 *sums = prover->tables.wide_sums + claim * WIDE_ROW;
+  TRY(sum_wide_rows(prover, claim, sums, error));
+  return prover_evaluate_top(prover, prover->mailbox->s[claim], sums, WIDE_ROW,
+                             prover->claims[claim].p + LOW, FIRST_LOG_LANES, error);
 }
 
 /* The rows lo[i] x^u are a table of eq. A coordinate y / (1 + y) gives the factors 1 and y, both
@@ -90,9 +77,6 @@ gft_status ring_switch_begin(Prover *prover, gft_error *error) {
   TRY(gft_transpose(prover->plans.transpose, tables->g, tables->wide_sums, CLAIMS * WIDE_ROW,
                     &prover->launch, error));
   memcpy(prover->proof.s, mailbox->s, sizeof mailbox->s);
-  if (!claim_c_holds(prover)) {
-    return report_broken_constraint(prover, error);
-  }
   Gf128 target = protocol_switch_rings(&prover->transcript, &prover->proof, mailbox->weights);
   TRY(prover_copy(prover, tables->weights, mailbox->weights, sizeof mailbox->weights, error));
   TRY(make_h(prover, error));

@@ -47,8 +47,8 @@ gft_status report_broken_constraint(Prover *prover, gft_error *error) {
     WORDS = 1 << 14
   };
   const uint8_t *tables[] = {prover->tables.a, prover->tables.b, prover->z};
-  uint64_t(*pieces)[WORDS] = (uint64_t(*)[WORDS])prover->mailbox->openings;
-  _Static_assert(COUNT_OF(tables) * sizeof *pieces <= sizeof prover->mailbox->openings, "room");
+  uint64_t(*pieces)[WORDS] = (uint64_t(*)[WORDS])prover->mailbox->opening;
+  _Static_assert(COUNT_OF(tables) * sizeof *pieces <= sizeof prover->mailbox->opening, "room");
   for (uint64_t done = 0; done < table_bytes(prover->statement); done += sizeof *pieces) {
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
       TRY(prover_copy(prover, pieces[i], tables[i] + done, sizeof *pieces, error));

@@ -1,6 +1,8 @@
 /* The zerocheck, which proves that a AND b = z. */
 #include "provers/flock/prover/prover.h"
 
+#include "provers/flock/verifier/verifier.h"
+
 #include <string.h>
 
 gft_status prove_skip_round(Prover *prover, gft_error *error) {
@@ -10,9 +12,12 @@ gft_status prove_skip_round(Prover *prover, gft_error *error) {
   ClaimPoint *claim = &prover->claims[CLAIM_C];
   unsigned variables = prover->statement->m - LOG_SKIP_NODES;
 
-  /* Taking c as a AND b saves a pass. The ring switch finds out if z is anything else. */
   protocol_start_zerocheck(&prover->transcript, prover->statement->m, claim->p);
-  TRY(gft_skipround(prover->plans.skipround, message, tables->a, tables->b, NULL,
+  /* One pass over z serves both the ring switch and, as z is a AND b, this round. */
+  TRY(ring_switch_sum(prover, CLAIM_C, error));
+  TRY(prover_evaluate_top(prover, tables->weights, tables->wide_sums + CLAIM_C * WIDE_ROW, WIDE_ROW,
+                          claim->p, LOG_WIDE_ROW - LOG_SKIP_NODES, error));
+  TRY(gft_skipround(prover->plans.skipround, message, tables->a, tables->b, NULL, tables->weights,
                     UINT64_C(1) << variables, claim->p, variables, &prover->launch, error));
   TRY(prover_wait(prover, error));
   memcpy(proof->p_ab, message[0], sizeof proof->p_ab);
@@ -31,6 +36,17 @@ gft_status prover_round(Prover *prover, gft_sumcheck *sumcheck, Pair *message, G
   protocol_put_pair(&prover->transcript, *message);
   *challenge = transcript_get(&prover->transcript);
   return GFT_OK;
+}
+
+/* The stage is sound, so its verifier tells whether a caller's witness keeps its constraints. */
+static bool zerocheck_holds(const Prover *prover) {
+  Milestones milestones;
+  Verifier verifier = {.statement = prover->statement,
+                       .proof = &prover->proof,
+                       .transcript =
+                           protocol_bind(prover->statement, &prover->proof.levels[0].root),
+                       .milestones = &milestones};
+  return verify_zerocheck(&verifier, NULL) == GFT_OK;
 }
 
 gft_status prove_zerocheck(Prover *prover, gft_error *error) {
@@ -56,5 +72,7 @@ gft_status prove_zerocheck(Prover *prover, gft_error *error) {
   proof->v_b = values[1];
   transcript_put(&prover->transcript, proof->v_a);
   transcript_put(&prover->transcript, proof->v_b);
-  return GFT_OK;
+  return prover->options->witness == NULL || zerocheck_holds(prover)
+             ? GFT_OK
+             : report_broken_constraint(prover, error);
 }

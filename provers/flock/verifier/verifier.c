@@ -36,8 +36,7 @@ static Gf128 skip_polynomial_at(const ZerocheckProof *proof, Gf128 zeta) {
   return gf_mul(sum, gf_mul(vanishing(zeta), gf_inverse(vanishing(gf_phi(SKIP_NODES)))));
 }
 
-/* a AND b = z. Leaves rho, and claim C. */
-static gft_status verify_zerocheck(Verifier *verifier, gft_error *error) {
+gft_status verify_zerocheck(Verifier *verifier, gft_error *error) {
   const ZerocheckProof *proof = &verifier->proof->zerocheck;
   Transcript *transcript = &verifier->transcript;
   Claim *claim = &verifier->claims[CLAIM_C];

@@ -40,6 +40,9 @@ typedef struct Verifier {
 gft_status verify_proof(const Statement *statement, const Proof *proof, Milestones *milestones,
                         gft_error *error);
 
+/* The first stage: a AND b = z. It leaves rho, and claim C. */
+gft_status verify_zerocheck(Verifier *verifier, gft_error *error);
+
 /* Every stage but the last. They reduce the statement to one inner product. */
 gft_status verify_claims(Verifier *verifier, gft_error *error);
 

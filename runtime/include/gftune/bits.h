@@ -38,10 +38,14 @@ GFT_API gft_status gft_colsums_eq(const gft_plan *plan, void *out, const void *r
  *   out[64 + i] = the sum over the rows j of eq(point)[j] c_j
  *
  * A NULL `c` stands for a AND b. Missing rows count as zero, as above. Any point works, but one
- * that starts with flock's or binius64's three constants is several times faster. Needs scratch. */
+ * that starts with flock's or binius64's three constants is several times faster. Needs scratch.
+ *
+ * `sums` is NULL, unless the plan has `known_sums`. It is then the 64 column sums of a AND b under
+ * eq(point), in device memory. That saves a pass over a and b, and is not checked. */
 GFT_API gft_status gft_skipround(const gft_plan *plan, void *out, const void *a, const void *b,
-                                 const void *c, uint64_t row_count, const void *point,
-                                 uint64_t variables, const gft_launch *launch, gft_error *error);
+                                 const void *c, const void *sums, uint64_t row_count,
+                                 const void *point, uint64_t variables, const gft_launch *launch,
+                                 gft_error *error);
 
 /* Plan "transpose": `rows` is the plan's `matrices`, end to end, of `row_count` rows in all. Each
  * becomes `row_bits` rows, with a bit for each row that it had. Both sides are multiples of 8. */

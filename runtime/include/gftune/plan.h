@@ -58,6 +58,8 @@ typedef struct gft_plan_options {
 
   const char *scalars; /* map, sumcheck: the names whose values come at launch, as "alpha,beta" */
   uint64_t transposed; /* encode: non-zero for the transpose of the encoder */
+
+  uint64_t known_sums; /* skipround: non-zero if launches get the column sums of a AND b */
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -87,8 +87,19 @@ static void extend_row(uint8_t values[NODES], uint8_t weights[NODES][NODES], uin
   }
 }
 
-void reference_skipround(const Field *field, void *out, const void *a, const void *b, const void *c,
-                         uint64_t row_count, Entries128 weights) {
+/* A product's value at a node counts with the square of that node's weight. */
+static void add_node_terms(const Field *field, void *out, uint8_t lagrange[NODES][NODES],
+                           const void *values) {
+  for (unsigned s = 0; s < NODES; s++) {
+    for (unsigned i = 0; i < NODES; i++) {
+      Element weight = aes_embed(field, aes_mul(lagrange[s][i], lagrange[s][i]));
+      add_to(out, i, field_mul(field, weight, field_load(field, values, s)).words);
+    }
+  }
+}
+
+void reference_skipround(const Field *field, void *out, const void *const tables[3],
+                         const void *sums, uint64_t row_count, Entries128 weights) {
   uint8_t lagrange[NODES][NODES];
   find_lagrange_weights(lagrange);
   Element embedded[8];
@@ -96,18 +107,24 @@ void reference_skipround(const Field *field, void *out, const void *a, const voi
     embedded[k] = aes_embed(field, (uint8_t)(1 << k));
   }
   memset(out, 0, 2 * NODES * field->bytes);
+  uint64_t sums_error[NODES][2] = {{0}};
   for (uint64_t j = 0; j < row_count; j++) {
-    uint64_t a_row = ((const uint64_t *)a)[j];
-    uint64_t b_row = ((const uint64_t *)b)[j];
+    uint64_t a_row = ((const uint64_t *)tables[0])[j];
+    uint64_t b_row = ((const uint64_t *)tables[1])[j];
     uint8_t b_values[NODES];
     uint8_t values[2 * NODES];
     extend_row(values, lagrange, a_row);
     extend_row(b_values, lagrange, b_row);
-    extend_row(values + NODES, lagrange, c != NULL ? ((const uint64_t *)c)[j] : a_row & b_row);
+    extend_row(values + NODES, lagrange, ((const uint64_t *)tables[2])[j]);
     for (unsigned i = 0; i < NODES; i++) {
       values[i] = aes_mul(values[i], b_values[i]);
     }
     Element weight = entry_at(field, weights, j);
+    for (unsigned s = 0; s < NODES; s++) {
+      if ((a_row & b_row) >> s & 1) {
+        add_to(sums_error, s, weight.words);
+      }
+    }
     for (unsigned k = 0; k < 8; k++) {
       Element term = field_mul(field, weight, embedded[k]);
       for (unsigned i = 0; i < 2 * NODES; i++) {
@@ -116,6 +133,12 @@ void reference_skipround(const Field *field, void *out, const void *a, const voi
         }
       }
     }
+  }
+  if (sums != NULL) {
+    for (unsigned s = 0; s < NODES; s++) {
+      add_to(sums_error, s, field_load(field, sums, s).words);
+    }
+    add_node_terms(field, out, lagrange, sums_error);
   }
 }
 

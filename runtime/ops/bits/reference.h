@@ -17,9 +17,9 @@ void reference_rowmap(const Field *field, void *out, const void *weights, uint64
 void reference_colsums(const Field *field, void *out, Entries128 weights, const void *rows,
                        uint64_t row_bits, uint64_t row_count);
 
-/* `c` may be NULL. */
-void reference_skipround(const Field *field, void *out, const void *a, const void *b, const void *c,
-                         uint64_t row_count, Entries128 weights);
+/* The tables are a, b and c. `sums` is NULL, or is believed to be the column sums of a AND b. */
+void reference_skipround(const Field *field, void *out, const void *const tables[3],
+                         const void *sums, uint64_t row_count, Entries128 weights);
 
 void reference_transpose(void *out, const void *rows, uint64_t matrices, uint64_t row_count,
                          uint64_t row_bits);

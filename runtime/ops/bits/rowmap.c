@@ -63,7 +63,8 @@ static gft_status queue(const Call *call, gft_error *error) {
   if (arguments.variables > 0) {
     memcpy(arguments.point, call_memory(call, POINT), call->bytes[POINT]);
   }
-  uint64_t blocks = mapper_spans(mapper, divide_up(call->size, mapper->vectors), 1);
+  uint64_t tile_rows = call_has(call, POINT) ? mapper->kernel->entry.block : mapper->vectors;
+  uint64_t blocks = mapper_spans(mapper, divide_up(call->size, tile_rows), 1);
   return call_queue_kernel(call, mapper->kernel, blocks, &arguments, error);
 }
 

@@ -11,6 +11,7 @@ enum {
   A,
   B,
   C,
+  SUMS,
   POINT
 };
 
@@ -43,6 +44,12 @@ static void start_point(const Request *request, void *point, uint64_t variables)
 
 #define AS_SKIP_ROWS .width = SKIP_NODES, .alignment = 8
 
+static const Parameter PARAMETERS[] = {
+    PARAMETER_FIELD,
+    {MEMBER(known_sums), IN_SHAPE,
+     .about = "the caller has the column sums of a AND b, which saves a pass"},
+};
+
 static const Operand OPERANDS[] = {
     [OUT] = {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS, "the 64 values of P_ab, then those of P_c",
              .count = 2 * SKIP_NODES},
@@ -50,6 +57,9 @@ static const Operand OPERANDS[] = {
     [B] = {"b", BUFFER_INPUT, HOLDS_BITS, "as many rows", AS_SKIP_ROWS, .gives = MEMBER(size)},
     [C] = {"c", BUFFER_INPUT, HOLDS_BITS, "as many rows; without them, a AND b", AS_SKIP_ROWS,
            .per_size = 1, .optional = true},
+    [SUMS] = {"sums", BUFFER_INPUT, HOLDS_ELEMENTS,
+              "the 64 column sums of a AND b, weighted by the point's eq", .count = SKIP_NODES,
+              .when = MEMBER(known_sums), .flag = "sums"},
     [POINT] = {AS_ROW_POINT, .structure = start_point},
 };
 
@@ -152,35 +162,38 @@ static gft_status queue(const Call *call, gft_error *error) {
   TRY(fast != NULL ? add_residues(call, fast, UINT8_MAX, fast->first_weight, error)
                    : add_residues_row_by_row(call, ratio, error));
 
-  ColsumsArguments columns =
-      weighted_sums(call, sums->products, call_memory(call, A), SKIP_NODES, 0);
-  columns.mask = call_memory(call, B);
-  TRY(colsums_queue(call, &round->sums, &columns, error));
   ExtendArguments extend = ratio->extend;
   extend.out = call_memory(call, OUT);
   extend.residue_sums = sums->residues;
-  extend.product_sums = sums->products;
-  extend.c_sums = sums->products;
+  extend.product_sums = call_has(call, SUMS) ? call_memory(call, SUMS) : sums->products;
+  extend.c_sums = call_memory(call, C) != NULL ? sums->c : extend.product_sums;
+  if (!call_has(call, SUMS)) {
+    ColsumsArguments products =
+        weighted_sums(call, sums->products, call_memory(call, A), SKIP_NODES, 0);
+    products.mask = call_memory(call, B);
+    TRY(colsums_queue(call, &round->sums, &products, error));
+  }
   if (call_memory(call, C) != NULL) {
-    columns = weighted_sums(call, sums->c, call_memory(call, C), SKIP_NODES, 0);
-    TRY(colsums_queue(call, &round->sums, &columns, error));
-    extend.c_sums = sums->c;
+    ColsumsArguments c = weighted_sums(call, sums->c, call_memory(call, C), SKIP_NODES, 0);
+    TRY(colsums_queue(call, &round->sums, &c, error));
   }
   return call_queue_kernel(call, round->extend, 1, &extend, error);
 }
 
 gft_status gft_skipround(const gft_plan *plan, void *out, const void *a, const void *b,
-                         const void *c, uint64_t row_count, const void *point, uint64_t variables,
-                         const gft_launch *launch, gft_error *error) {
+                         const void *c, const void *sums, uint64_t row_count, const void *point,
+                         uint64_t variables, const gft_launch *launch, gft_error *error) {
   TRY(check_row_variables(row_count, variables, error));
-  Argument arguments[] = {{out, 0}, {a, row_count}, {b, row_count}, {c, 0}, {point, 0}};
+  Argument arguments[] = {{out, 0}, {a, row_count}, {b, row_count}, {c, 0}, {sums, 0}, {point, 0}};
   return call_launch(plan, &SKIPROUND_OPERATION, arguments, launch, error);
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
   (void)error;
   uint64_t rows = request->options.size;
-  reference_skipround(&request->field, buffers[OUT], buffers[A], buffers[B], buffers[C], rows,
+  const void *tables[] = {buffers[A], buffers[B], buffers[C]};
+  reference_skipround(&request->field, buffers[OUT], tables,
+                      request->options.known_sums ? buffers[SUMS] : NULL, rows,
                       (Entries128){NULL, buffers[POINT], ceiling_log2(rows)});
   return GFT_OK;
 }
@@ -193,6 +206,7 @@ static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *op
     return false;
   }
   options->size = SIZES[index];
+  options->known_sums = index == 3;
   return true;
 }
 
@@ -202,7 +216,7 @@ const Operation SKIPROUND_OPERATION = {
     .name = "skipround",
     .summary = "the univariate-skip round of a zerocheck on packed bits",
     .template_path = "templates/bits/skipround.lua",
-    DECLARE_PARAMETERS(FIELD_ALONE),
+    DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),
     .describe = describe,
     .prepare = prepare,

@@ -68,6 +68,7 @@ _native.complete_plan_options(
         "slots": "number",
         "scalars": "text",
         "transposed": "switch",
+        "known_sums": "switch",
     }
 )
 
@@ -935,15 +936,19 @@ class Skipround(Operation):
         context: Context,
         *,
         field: FieldName = "gf128",
+        known_sums: bool = False,
         size: int | None = None,
         variant: str | None = None,
     ) -> None:
         """
         field: a field's name, its modulus or prime:P; the default is gf128
+        known_sums: the caller has the column sums of a AND b, which saves a pass
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
-        super().__init__(context, "skipround", field=field, size=size, variant=variant)
+        super().__init__(
+            context, "skipround", field=field, known_sums=known_sums, size=size, variant=variant
+        )
 
     def __call__(
         self,
@@ -952,6 +957,7 @@ class Skipround(Operation):
         point: Sequence[int],
         *,
         c: Array | None = None,
+        sums: Array | None = None,
         out: Array | None = None,
     ) -> Array:
         """
@@ -959,15 +965,17 @@ class Skipround(Operation):
         b: as many rows
         point: an element for each bit of a row's index, lowest first
         c: as many rows; without them, a AND b
+        sums: the 64 column sums of a AND b, weighted by the point's eq
         out: the 64 values of P_ab, then those of P_c
         """
-        return cast(Array, self._run(out, a, b, c, point))
+        return cast(Array, self._run(out, a, b, c, sums, point))
 
     _OPERANDS = (
         Operand("out", "output", "elements"),
         Operand("a", "input", "bits"),
         Operand("b", "input", "bits"),
         Operand("c", "input", "bits", optional=True),
+        Operand("sums", "input", "elements", optional=True),
         Operand("point", "input", "elements", on_host=True),
     )
 

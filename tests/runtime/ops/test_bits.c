@@ -135,8 +135,8 @@ static uint8_t *skip_round(Random *random, uint64_t rows, bool with_c, const voi
   gft_plan *plan = test_plan("skipround", (gft_plan_options){0});
   gft_launch launch = test_launch(plan, rows);
   uint8_t *out = test_upload(NULL, 128 * ELEMENT);
-  ASSERT_OK(gft_skipround(plan, out, tables[0].device, tables[1].device, tables[2].device, rows,
-                          point, variables, &launch, &test_error));
+  ASSERT_OK(gft_skipround(plan, out, tables[0].device, tables[1].device, tables[2].device, NULL,
+                          rows, point, variables, &launch, &test_error));
   ASSERT_OK(gft_synchronize(test_context(), NULL, &test_error));
   test_release(launch.scratch);
   gft_plan_free(plan);
