@@ -90,3 +90,14 @@ gft_status gft_synchronize(gft_context *context, void *stream, gft_error *error)
   REQUIRE(context, error);
   return device_synchronize(context->device, stream, error);
 }
+
+gft_status gft_synchronize_all(gft_context *context, gft_error *error) {
+  REQUIRE(context, error);
+  return device_synchronize_all(context->device, error);
+}
+
+gft_status gft_free_after_work(gft_context *context, void *memory, gft_error *error) {
+  TRY(gft_synchronize_all(context, error));
+  gft_free(context, memory);
+  return GFT_OK;
+}

@@ -68,6 +68,9 @@ gft_status device_stream_create(Device *device, void **stream, gft_error *error)
 void device_stream_free(Device *device, void *stream);
 gft_status device_synchronize(Device *device, void *stream, gft_error *error);
 
+/* Waits for every stream of the CUDA context. */
+gft_status device_synchronize_all(Device *device, gft_error *error);
+
 /* Whether a stream has finished its work, without waiting. A fault in that work is a failure. */
 gft_status device_stream_idle(Device *device, void *stream, bool *idle, gft_error *error);
 

@@ -66,6 +66,7 @@ typedef struct CUtensorMap_st CUtensorMap;
   X(cuCtxPushCurrent, "_v2", (CUcontext))                                                          \
   X(cuCtxPopCurrent, "_v2", (CUcontext *))                                                         \
   X(cuCtxGetDevice, "", (CUdevice *))                                                              \
+  X(cuCtxSynchronize, "", (void))                                                                  \
   X(cuMemGetInfo, "_v2", (size_t *, size_t *))                                                     \
   X(cuMemAlloc, "_v2", (CUdeviceptr *, size_t))                                                    \
   X(cuMemFree, "_v2", (CUdeviceptr))                                                               \

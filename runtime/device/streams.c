@@ -30,6 +30,14 @@ gft_status device_synchronize(Device *device, void *stream, gft_error *error) {
   return device->host != NULL ? GFT_OK : CUDA_CALL(device, error, cuStreamSynchronize, stream);
 }
 
+gft_status device_synchronize_all(Device *device, gft_error *error) {
+  if (device->host != NULL) {
+    return GFT_OK;
+  }
+  TRY(cuda_enter(device, error));
+  return cuda_leave(device, device->driver.cuCtxSynchronize(), "cuCtxSynchronize", error);
+}
+
 gft_status device_stream_idle(Device *device, void *stream, bool *idle, gft_error *error) {
   *idle = true;
   if (device->host != NULL) {

@@ -70,4 +70,11 @@ GFT_API void gft_stream_free(gft_context *context, void *stream);
 /* Waits for the work on `stream`, and reports a fault in it. */
 GFT_API gft_status gft_synchronize(gft_context *context, void *stream, gft_error *error);
 
+/* Waits for every stream of the CUDA context, none of which may be capturing a graph. After it,
+ * anything that earlier launches used may be freed, their plans included. */
+GFT_API gft_status gft_synchronize_all(gft_context *context, gft_error *error);
+
+/* Waits in the same way, and then does what gft_free does. If the wait fails, nothing is freed. */
+GFT_API gft_status gft_free_after_work(gft_context *context, void *memory, gft_error *error);
+
 #endif

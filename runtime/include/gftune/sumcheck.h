@@ -88,6 +88,10 @@ GFT_API gft_status gft_sumcheck_set_scalars(gft_sumcheck *sumcheck, const void *
 /* Sets *ready to 1 if gft_sumcheck_round or gft_sumcheck_finish would not wait, and else to 0. */
 GFT_API gft_status gft_sumcheck_ready(gft_sumcheck *sumcheck, int *ready, gft_error *error);
 
+/* Sleeps until that is so. Those two spin instead, which takes a core but answers sooner: this
+ * looks about every 0.1 ms. */
+GFT_API gft_status gft_sumcheck_wait(gft_sumcheck *sumcheck, gft_error *error);
+
 /* Waits for the round's polynomial g, and writes its d + 1 coefficients, the constant first. The
  * claim is g(0) + g(1). With `eq_weighted` it is (1 + z) g(0) + z g(1), for the z of the round's
  * variable. The next claim is g(challenge). */

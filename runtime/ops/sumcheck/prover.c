@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <time.h>
 
 extern const Operation SUMCHECK_OPERATION;
 
@@ -110,6 +111,19 @@ gft_status gft_sumcheck_ready(gft_sumcheck *sumcheck, int *ready, gft_error *err
   TRY(prover_end_on_failure(sumcheck, pass_queue_poll(&sumcheck->queue, &answered, error)));
   *ready = answered;
   return GFT_OK;
+}
+
+gft_status gft_sumcheck_wait(gft_sumcheck *sumcheck, gft_error *error) {
+  static const struct timespec NAP = {.tv_nsec = 50000}; /* Linux adds as much again */
+  TRY(prover_expect_run(sumcheck, "wait", error));
+  for (;;) {
+    int ready = 0;
+    TRY(gft_sumcheck_ready(sumcheck, &ready, error));
+    if (ready) {
+      return GFT_OK;
+    }
+    nanosleep(&NAP, NULL);
+  }
 }
 
 gft_status prover_collect(gft_sumcheck *sumcheck, gft_error *error) {

@@ -120,6 +120,18 @@ static void says_when_a_round_is_ready(void **state) {
   assert_int_equal(ready, 1);
 }
 
+static void sleeps_until_a_round_is_ready(void **state) {
+  (void)state;
+  gft_sumcheck *prover = fixture.prover;
+  int ready = 0;
+  ASSERT_OK(gft_sumcheck_abandon(prover, &test_error));
+  ASSERT_REFUSED(gft_sumcheck_wait(prover, &test_error), GFT_ERROR_STATE, "gft_sumcheck_wait is");
+  ASSERT_OK(begin(2, COUNT, &fixture.launch));
+  ASSERT_OK(gft_sumcheck_wait(prover, &test_error));
+  ASSERT_OK(gft_sumcheck_ready(prover, &ready, &test_error));
+  assert_int_equal(ready, 1);
+}
+
 /* A pass of no blocks stands for one that dies before it answers. */
 static void begin_with_a_silent_pass(void) {
   PassSchedule *schedule = fixture.plan->state;
@@ -138,6 +150,8 @@ static void a_pass_that_never_answers_ends_only_its_own_run(void **state) {
   ASSERT_OK(gft_synchronize(test_context(), NULL, &test_error));
   ASSERT_REFUSED(gft_sumcheck_ready(fixture.prover, &(int){0}, &test_error), GFT_ERROR_DEVICE,
                  "without an");
+  begin_with_a_silent_pass();
+  ASSERT_REFUSED(gft_sumcheck_wait(fixture.prover, &test_error), GFT_ERROR_DEVICE, "without an");
   begin_with_a_silent_pass();
   gft_sumcheck *prover = fixture.prover;
   ASSERT_REFUSED(gft_sumcheck_round(prover, again, &test_error), GFT_ERROR_DEVICE, "without an");
@@ -278,6 +292,7 @@ int main(void) {
       cmocka_unit_test(a_refused_call_leaves_the_run_as_it_was),
       cmocka_unit_test(a_run_can_be_abandoned_in_any_round),
       cmocka_unit_test(says_when_a_round_is_ready),
+      cmocka_unit_test(sleeps_until_a_round_is_ready),
       cmocka_unit_test(a_pass_that_never_answers_ends_only_its_own_run),
       cmocka_unit_test(a_run_on_the_per_thread_stream_can_move_between_threads),
       cmocka_unit_test(refuses_a_stream_that_is_being_captured),
