@@ -1,7 +1,9 @@
 #include "tuner/card.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char MODULE[] = "tuner.card";
 
@@ -33,6 +35,13 @@ gft_status card_find(Card *card, Generator *generator, const char *name, gft_err
   *card = read_card(text_string(&settings));
   text_free(&settings);
   return status;
+}
+
+bool card_is_model(const Model *card, const Model *model) {
+  const char *name = strstr(model->name, card->name);
+  bool starts_word = name != NULL && (name == model->name || !isalnum((unsigned char)name[-1]));
+  return starts_word && !model_is_imitated(model) && model->capability == card->capability &&
+         model->sm_count == card->sm_count;
 }
 
 gft_status card_traffic_seconds(const Card *card, Generator *generator, const Job *job,

@@ -5,6 +5,7 @@
 #include "tests/support/plans.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -143,6 +144,32 @@ static void a_card_without_clmad_gets_imad_and_one_line(void **state) {
                       "gftune: writing without clmad: clmad needs a card of sm_80 or later\n");
 }
 
+static void a_card_is_named_as_for_explore(void **state) {
+  (void)state;
+  ASSERT_CONTAINS(assert_exit(GFTUNE("emit", "dot", "--gpu", "t4"), 0).out,
+                  "// variant   clmul=imad,");
+  compiler_close(test_nvrtc(89));
+  ASSERT_CONTAINS(assert_exit(GFTUNE("emit", "mul", "--ptx", "--gpu", "4090"), 0).out,
+                  ".target sm_89");
+}
+
+/* The stand-in for nvdisasm prints the name of the format of the file that it is given. */
+static void sass_is_what_nvdisasm_makes_of_the_cubin(void **state) {
+  (void)state;
+  static const char script[] =
+      "#!/bin/sh\nread -r line <\"$2\"\ncase $line in ?ELF*) echo ELF;; esac\n";
+  compiler_close(test_nvrtc(90));
+  char *search_path = strdup(getenv("PATH"));
+  setenv("PATH", test_path("."), 1);
+  CommandResult result = GFTUNE("emit", "mul", "--sass", "--gpu", "H200");
+  assert_int_equal(chmod(test_file("nvdisasm", script, strlen(script)), 0700), 0);
+  ASSERT_CONTAINS(assert_exit(result, 1).err, "nvidia-cuda-nvdisasm");
+  result = GFTUNE("emit", "mul", "--sass", "--gpu", "H200");
+  setenv("PATH", search_path, 1);
+  free(search_path);
+  assert_string_equal(assert_exit(result, 0).out, "ELF\n");
+}
+
 static void bad_usage_writes_nothing(void **state) {
   (void)state;
   const char *path = test_path("out.h");
@@ -150,6 +177,9 @@ static void bad_usage_writes_nothing(void **state) {
   assert_command_fails(GFTUNE("emit", "--arch", "hopper", "-o", path), 2, "such as sm_90");
   assert_command_fails(GFTUNE("emit", "--name", "a{}", "-o", path), 2, "identifier");
   assert_command_fails(GFTUNE("emit", "--variant", "reduce=x", "-o", path), 2, "barrett");
+  assert_command_fails(GFTUNE("emit", "mul", "--ptx", "--sass", "-o", path), 2, "only one of");
+  assert_command_fails(GFTUNE("emit", "--gpu", "H200", "--arch", "sm_80", "-o", path), 2,
+                       "leave out --arch");
   assert_command_fails(GFTUNE("emit", "--json", "-o", path), 2, "not JSON");
   assert_command_fails(GFTUNE("emit", "mul", "dot", "-o", path), 2, "one operation");
   assert_command_fails(
@@ -165,6 +195,8 @@ int main(void) {
       cmocka_unit_test(a_kernel_opens_with_its_recipe_and_is_the_same_each_time),
       cmocka_unit_test(ptx_is_for_the_architecture_asked_for),
       cmocka_unit_test(a_card_without_clmad_gets_imad_and_one_line),
+      cmocka_unit_test(a_card_is_named_as_for_explore),
+      cmocka_unit_test(sass_is_what_nvdisasm_makes_of_the_cubin),
       cmocka_unit_test(bad_usage_writes_nothing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -133,6 +133,7 @@ static void the_page_has_four_charts_and_stands_alone(void **state) {
             .out;
     assert_int_equal(occurrences(page, "<svg"), 4);
     assert_int_equal(occurrences(page, "&lt;script&gt;&quot;A100"), 2);
+    assert_int_equal(occurrences(page, "<li class=\"series1\">"), 1);
     const char *const unwanted[] = {"<script", "http", "src=", "url(", "nan", "inf,", "inf\""};
     for (size_t k = 0; k < COUNT_OF(unwanted); k++) {
       assert_null(strstr(page, unwanted[k]));
@@ -158,6 +159,64 @@ static void the_rows_surround_the_best_prediction(void **state) {
   }
 }
 
+static void the_verdict_comes_first(void **state) {
+  (void)state;
+  const char *text = assert_exit(PREDICT("--gpu", "A100", "--db", measured_file()), 0).out;
+  ASSERT_CONTAINS(text,
+                  "</script>\n\nBest: " RECIPE "\n  537 G products/s, measured, bound by logic\n"
+                  "  2.0 times as fast as the next arithmetic (karatsuba=0,reduce=fold)\n");
+}
+
+/* The model prefers other arithmetics to the only one that has been measured. */
+static void no_prediction_claims_more_than_the_best(void **state) {
+  (void)state;
+  Result result = test_result(RECIPE, 2e-3);
+  const char *text =
+      assert_exit(PREDICT("--gpu", "A100", "--db", file_of("one.db", &result, 1)), 0).out;
+  ASSERT_CONTAINS(text, "hybrid: untried");
+  for (const char *at = text; (at = strstr(at, ": ~")) != NULL; at++) {
+    assert_true(number_after(at, "~") <= 100);
+  }
+}
+
+static void two_cards_stand_side_by_side(void **state) {
+  (void)state;
+  const char *text = assert_exit(PREDICT("--gpu", "A100, 3090", "--variant", "clmul=clmad"), 0).out;
+  ASSERT_CONTAINS(text, "on A100 and RTX 3090");
+  assert_int_equal(occurrences(text, "Best: "), 2);
+  ASSERT_CONTAINS(text, "faster than the arithmetic that wins on the A100");
+  const char *csv = assert_exit(PREDICT("--gpu", "A100,3090", "--variant", RECIPE, "--csv"), 0).out;
+  assert_int_equal(occurrences(csv, "\n"), 3);
+  ASSERT_CONTAINS(csv, ",RTX 3090");
+  const char *json =
+      assert_exit(PREDICT("--gpu", "A100,3090", "--variant", RECIPE, "--json"), 0).out;
+  ASSERT_CONTAINS(json, "\"cards\": [");
+  assert_int_equal(occurrences(json, "\"best\":"), 2);
+  const char *page = assert_exit(PREDICT("--gpu", "A100,3090", "--html=-"), 0).out;
+  assert_int_equal(occurrences(page, "<svg"), 8);
+}
+
+/* Degree 127 has ten irreducible trinomials, and degree 8 has none. */
+static void moduli_are_ranked(void **state) {
+  (void)state;
+  const char *text = assert_exit(GFTUNE("explore", "--degree", "127", "--gpu", "H200", "--variant",
+                                        "clmul=clmad", "--budget", "inf"),
+                                 0)
+                         .out;
+  ASSERT_CONTAINS(text, "Best: x^127+x^63+1\n");
+  ASSERT_CONTAINS(text, "times the rate of gf128");
+  assert_int_equal(occurrences(text, "\nx^127+"), 10);
+  const char *json =
+      assert_exit(GFTUNE("explore", "--degree", "8", "--gpu", "H200", "--json", "--budget", "inf"),
+                  0)
+          .out;
+  assert_int_equal(occurrences(json, "\"modulus\": \"x^8+x^4+x^3+x+1\""), 1);
+  ASSERT_CONTAINS(json, "\"modulus\": \"x^8+x^4+x^3+x^2+1\"");
+  CommandResult late = assert_exit(PREDICT("dot", "--degree", "7", "--device", "host", "--csv"), 0);
+  ASSERT_CONTAINS(late.out, "\nx^7+x+1,");
+  ASSERT_CONTAINS(late.err, "some moduli are left out");
+}
+
 static void a_device_measures_what_is_missing_once(void **state) {
   (void)state;
   const char *const *arguments =
@@ -179,6 +238,10 @@ static void bad_usage_is_explained(void **state) {
   (void)state;
   assert_command_fails(PREDICT("--gpu", "V100"), 2, "choose from A100, H100, H200, GH200, B200");
   assert_command_fails(PREDICT("--gpu", "RTX"), 2, "match 'RTX': choose from RTX 3090, RTX 4090");
+  assert_command_fails(PREDICT("--gpu", "A100,H200,T4"), 2, "two cards at most");
+  assert_command_fails(PREDICT("--gpu", "A100,a100"), 2, "the A100 twice");
+  assert_command_fails(PREDICT("--degree", "1025"), 2, "from 2 to 1024");
+  assert_command_fails(PREDICT("--degree", "8", "--field", "gf8"), 2, "--field is for one field");
   assert_command_fails(PREDICT("mul", "dot"), 2, "one operation");
   assert_command_fails(PREDICT("--gpu", "A100", "--device", "host"), 2, "keep one");
   assert_command_fails(PREDICT("--gpu", "A100", "--field", "x^4+1"), 2, "x+1");
@@ -200,6 +263,10 @@ int main(void) {
       cmocka_unit_test(the_page_has_four_charts_and_stands_alone),
       cmocka_unit_test(every_operation_can_be_explored),
       cmocka_unit_test(the_rows_surround_the_best_prediction),
+      cmocka_unit_test(the_verdict_comes_first),
+      cmocka_unit_test(no_prediction_claims_more_than_the_best),
+      cmocka_unit_test(two_cards_stand_side_by_side),
+      cmocka_unit_test(moduli_are_ranked),
       cmocka_unit_test(a_device_measures_what_is_missing_once),
       cmocka_unit_test(bad_usage_is_explained),
   };

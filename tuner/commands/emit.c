@@ -1,7 +1,10 @@
-/* gftune emit: a field's header, or an operation's kernel as source, PTX or a cubin. It needs no
- * GPU, and source needs no compiler. */
+/* gftune emit: a field's header, or an operation's kernel as source, PTX, a cubin or SASS. It
+ * needs no GPU, and source needs no compiler. */
+#include "db/upkeep.h"
 #include "runtime/core/choice.h"
+#include "tuner/card.h"
 #include "tuner/cases.h"
+#include "tuner/disassembler.h"
 #include "tuner/output/file.h"
 
 #include <ctype.h>
@@ -16,12 +19,12 @@ enum {
 
 typedef struct Emission {
   const Invocation *invocation;
-  DeviceInfo device; /* the GPU that is here, or one made up from --arch */
+  DeviceInfo device; /* the GPU that is here, or one made up from --arch or --gpu */
   Target target;
   Cases cases;
   Store *store;
   Generator *generator;
-  Compiler *compiler; /* only for PTX and cubins */
+  Compiler *compiler; /* not for source */
   Source source;
   Text output;
 } Emission;
@@ -76,14 +79,40 @@ static bool wants(const Emission *emission, const char *flag) {
   return invocation_flag(emission->invocation, flag) != NULL;
 }
 
+/* How many of the forms that need a compiler are asked for. */
+static int compiled_forms(const Emission *emission) {
+  return wants(emission, "ptx") + wants(emission, "cubin") + wants(emission, "sass");
+}
+
+/* Describes the card that --gpu names, as the database knows it if it has been tuned. */
+static gft_status choose_card(Emission *emission, gft_error *error) {
+  Card card;
+  StoredCases stored;
+  TRY(card_find(&card, emission->generator, invocation_flag(emission->invocation, "gpu"), error));
+  TRY(store_cases(emission->store, &stored, error));
+  DeviceInfo *device = &emission->device;
+  *device =
+      (DeviceInfo){.model = card.target.model, .max_shared_bytes = card.target.max_shared_bytes};
+  for (size_t i = 0; i < stored.count; i++) {
+    const Model *model = &stored.items[i].subject.model;
+    if (card_is_model(&card.target.model, model)) {
+      string_copy(device->model.name, sizeof device->model.name, model->name);
+    }
+  }
+  stored_cases_free(&stored);
+  return GFT_OK;
+}
+
 static gft_status check_usage(const Emission *emission, gft_error *error) {
   const Invocation *invocation = emission->invocation;
-  bool compiled = wants(emission, "ptx") || wants(emission, "cubin");
+  bool compiled = compiled_forms(emission) > 0;
   const char *complaint = NULL;
   if (invocation->operand_count > 1) {
     complaint = "emit takes one operation, or none for a field's header";
-  } else if (wants(emission, "ptx") && wants(emission, "cubin")) {
-    complaint = "give --ptx or --cubin, not both";
+  } else if (compiled_forms(emission) > 1) {
+    complaint = "give only one of --ptx, --cubin and --sass";
+  } else if (wants(emission, "gpu") && (wants(emission, "arch") || invocation->device != NULL)) {
+    complaint = "--gpu names the card to write for: leave out --arch and --device";
   } else if (compiled && invocation->operand_count == 0) {
     complaint = "a header has no kernel to compile: name an operation, as in `emit mul --ptx`";
   } else if (wants(emission, "name") && invocation->operand_count == 1) {
@@ -98,18 +127,17 @@ static gft_status check_usage(const Emission *emission, gft_error *error) {
   return complaint == NULL ? GFT_OK : FAIL(error, GFT_ERROR_ARGUMENT, "%s", complaint);
 }
 
-static gft_status open_tools(Emission *emission, gft_error *error) {
+static gft_status open_compiler(Emission *emission, gft_error *error) {
   const DeviceInfo *device = &emission->device;
   emission->target = (Target){device->model, device->max_shared_bytes, NULL};
-  if (wants(emission, "ptx") || wants(emission, "cubin")) {
+  if (compiled_forms(emission) > 0) {
     CompilerOptions options = {.capability = device->model.capability};
     TRY(compiler_open(&emission->compiler, &options, error));
     emission->target.clmad_obstacle = compiler_clmad_obstacle(emission->compiler);
   } else if (emission->invocation->operand_count == 1 && device->model.capability < 80) {
     emission->target.clmad_obstacle = "clmad needs a card of sm_80 or later";
   }
-  TRY(store_open(&emission->store, emission->invocation->database, STORE_SERVE, error));
-  return generator_open(&emission->generator, error);
+  return GFT_OK;
 }
 
 static bool is_identifier(const char *text) {
@@ -152,10 +180,15 @@ static gft_status write_kernel(Emission *emission, const Job *job, const char *h
   if (wants(emission, "ptx")) {
     return compiler_ptx(emission->compiler, source, &emission->output, error);
   }
-  if (wants(emission, "cubin")) {
+  if (compiled_forms(emission) > 0) {
     Image image = {0};
     gft_status status = compiler_compile(emission->compiler, source, &image, error);
-    emission->output = image.code;
+    if (status == GFT_OK && wants(emission, "sass")) {
+      status = disassemble(&image.code, &emission->output, error);
+      text_free(&image.code);
+    } else {
+      emission->output = image.code;
+    }
     return status;
   }
   text_append(&emission->output, source->text.data, source->text.length);
@@ -164,7 +197,10 @@ static gft_status write_kernel(Emission *emission, const Job *job, const char *h
 
 static gft_status emit(Emission *emission, gft_error *error) {
   TRY(check_usage(emission, error));
-  TRY(choose_device(emission->invocation, &emission->device, error));
+  TRY(store_open(&emission->store, emission->invocation->database, STORE_SERVE, error));
+  TRY(generator_open(&emission->generator, error));
+  TRY(wants(emission, "gpu") ? choose_card(emission, error)
+                             : choose_device(emission->invocation, &emission->device, error));
   /* A header takes the arithmetic that wins with nothing else beside it. */
   static const char *const arithmetic_alone[] = {"mulchain"};
   Invocation asked = *emission->invocation;
@@ -172,7 +208,7 @@ static gft_status emit(Emission *emission, gft_error *error) {
   asked.operands = header ? arithmetic_alone : asked.operands;
   asked.operand_count = 1;
   TRY(cases_select(&emission->cases, &asked, &emission->device, error));
-  TRY(open_tools(emission, error));
+  TRY(open_compiler(emission, error));
 
   const Request *request = emission->cases.items[0];
   Choice choice =
@@ -196,8 +232,10 @@ static gft_status run(const Invocation *invocation, gft_error *error) {
 
 static const Flag FLAGS[] = {
     {"arch", "sm_NN", "the kind of GPU to write for; the default is this one, or else sm_90"},
+    {"gpu", "MODEL", "a card to write for, such as the H200 or RTX 5090"},
     {"ptx", NULL, "write the kernel's PTX"},
     {"cubin", NULL, "write the compiled kernel, for cuobjdump and nvdisasm"},
+    {"sass", NULL, "write the kernel's machine instructions, through nvdisasm"},
     {"name", "NAME", "the header's namespace; the default is the field's name"},
     {"output", "FILE", "where to write; the default is standard output"},
 };

@@ -16,6 +16,17 @@ static const char USUAL_CARD[] = "H200";
 
 static const double USUAL_BUDGET_SECONDS = 30;
 
+enum {
+  MOST_CARDS = 2
+};
+
+/* One exploration for each card. They share the first one's generator. */
+typedef struct Expedition {
+  Exploration items[MOST_CARDS];
+  size_t count;
+  uint64_t degree; /* 0 without --degree */
+} Expedition;
+
 static bool wants_device(const Invocation *invocation) {
   return invocation->device != NULL || invocation_flag(invocation, "imitate") != NULL;
 }
@@ -36,6 +47,27 @@ static gft_status check_usage(const Invocation *invocation, gft_error *error) {
   if (!csv && invocation_flag(invocation, "effects") != NULL) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "--effects chooses the table that --csv gives: add --csv");
+  }
+  return GFT_OK;
+}
+
+static gft_status read_degree(const Invocation *invocation, uint64_t *degree, gft_error *error) {
+  static const char *const unsuited[] = {"html", "effects", "imitate"};
+  if (invocation_flag(invocation, "degree") == NULL) {
+    return GFT_OK;
+  }
+  TRY(invocation_number(invocation, "degree", degree, error));
+  if (*degree < 2 || *degree > FIELD_MAX_DEGREE) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--degree takes a number from 2 to %d",
+                FIELD_MAX_DEGREE);
+  }
+  const char *other = invocation->options.field != NULL ? "field" : NULL;
+  for (size_t i = 0; i < COUNT_OF(unsuited); i++) {
+    other = invocation_flag(invocation, unsuited[i]) != NULL ? unsuited[i] : other;
+  }
+  if (other != NULL) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "--degree predicts a table of fields, and --%s is for one field; keep one", other);
   }
   return GFT_OK;
 }
@@ -64,77 +96,124 @@ static gft_status choose_case(Exploration *exploration, const DeviceInfo *device
   return cases_select(&exploration->cases, &named, device, error);
 }
 
-static gft_status gather(Exploration *exploration, gft_error *error) {
-  const Invocation *invocation = exploration->invocation;
-  const char *card = invocation_flag(invocation, "gpu");
-  int gpus = 0;
-  if (card == NULL && !wants_device(invocation) && device_count(&gpus, NULL) != GFT_OK) {
-    card = USUAL_CARD;
-    fprintf(stderr, "gftune: no GPU found, so showing the %s; --gpu chooses another card\n", card);
+static gft_status add_card(Expedition *expedition, const char *name, gft_error *error) {
+  if (expedition->count == (expedition->degree > 0 ? 1 : MOST_CARDS)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--gpu takes two cards at most, and one with --degree");
   }
-  if (card == NULL) {
-    Session *session = &exploration->session;
-    TRY(imitation_open(&session->imitation, invocation, &session->context, error));
-    TRY(choose_case(exploration, device_info(session->context->device), error));
-    return exploration_measure(exploration, error);
+  const Exploration *first = expedition->items;
+  Card card;
+  TRY(card_find(&card, first->generator, name, error));
+  if (strcmp(card.target.model.name, first->target.model.name) == 0) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--gpu names the %s twice", card.target.model.name);
   }
-  Card absent;
-  TRY(card_find(&absent, exploration->generator, card, error));
-  exploration->target = absent.target;
-  TRY(choose_case(exploration, &(DeviceInfo){.model = exploration->target.model}, error));
-  TRY(exploration_recall(exploration, error));
-  return exploration_compile(exploration, error);
+  Exploration *added = &expedition->items[expedition->count++];
+  added->target = card.target;
+  return choose_case(added, &(DeviceInfo){.model = card.target.model}, error);
 }
 
-static gft_status report(const Exploration *exploration, Text *out, gft_error *error) {
-  const Invocation *invocation = exploration->invocation;
-  const char *page = invocation_flag(invocation, "html");
+/* `names` has commas between them. */
+static gft_status add_cards(Expedition *expedition, const char *names, gft_error *error) {
+  char *copy = strdup(names);
+  gft_status status = copy != NULL ? GFT_OK : FAIL_MEMORY(error);
+  char *cursor = copy;
+  for (const char *name; status == GFT_OK && (name = strsep(&cursor, ",")) != NULL;) {
+    status = add_card(expedition, name, error);
+  }
+  free(copy);
+  return status;
+}
+
+static gft_status add_device(Expedition *expedition, gft_error *error) {
+  Exploration *added = &expedition->items[expedition->count++];
+  Session *session = &added->session;
+  TRY(imitation_open(&session->imitation, added->invocation, &session->context, error));
+  TRY(choose_case(added, device_info(session->context->device), error));
+  return context_toolchain(session->context, &added->target, error);
+}
+
+static gft_status choose_cards(Expedition *expedition, gft_error *error) {
+  const Invocation *invocation = expedition->items->invocation;
+  const char *names = invocation_flag(invocation, "gpu");
+  int gpus = 0;
+  if (names == NULL && !wants_device(invocation) && device_count(&gpus, NULL) != GFT_OK) {
+    names = USUAL_CARD;
+    fprintf(stderr, "gftune: no GPU found, so showing the %s; --gpu chooses another card\n", names);
+  }
+  return names != NULL ? add_cards(expedition, names, error) : add_device(expedition, error);
+}
+
+static gft_status gather(Exploration *exploration, gft_error *error) {
+  if (exploration->session.context != NULL) {
+    TRY(exploration_measure(exploration, error));
+  } else {
+    TRY(exploration_recall(exploration, error));
+    TRY(exploration_compile(exploration, error));
+  }
+  return exploration_show(exploration, error);
+}
+
+/* Leaves in `out` what is for the standard output. */
+static gft_status explore(Expedition *expedition, Text *out, gft_error *error) {
+  Exploration *first = expedition->items;
+  TRY(choose_cards(expedition, error));
+  if (expedition->degree > 0) {
+    return exploration_rank_moduli(first, (unsigned)expedition->degree, out, error);
+  }
+  for (size_t i = 0; i < expedition->count; i++) {
+    TRY(gather(&expedition->items[i], error));
+  }
+  const char *page = invocation_flag(first->invocation, "html");
   if (page != NULL) {
-    TRY(exploration_ask(exploration, "html", out, error));
-    TRY(output_text(page, out, error));
-    text_free(out);
+    TRY(exploration_ask(first, "html", out, error));
     if (strcmp(page, "-") == 0) {
       return GFT_OK;
     }
+    TRY(output_text(page, out, error));
+    text_free(out);
   }
-  if (invocation->json) {
-    TRY(exploration_write_json(exploration, out, error));
-  } else if (invocation_flag(invocation, "csv") != NULL) {
-    TRY(exploration_write_csv(exploration, out, error));
-  } else {
-    TRY(exploration_write_text(exploration, out, error));
+  return explorations_write(first, expedition->count, out, error);
+}
+
+static void release(Exploration *exploration) {
+  if (exploration->session.context != NULL) {
+    session_close(&exploration->session);
   }
-  return output_text(NULL, out, error);
+  free(exploration->findings.items);
+  cases_free(&exploration->cases);
+  gft_context_close(exploration->session.context);
 }
 
 static gft_status run_explore(const Invocation *invocation, gft_error *error) {
+  Expedition expedition = {0};
   double budget = USUAL_BUDGET_SECONDS;
   TRY(check_usage(invocation, error));
+  TRY(read_degree(invocation, &expedition.degree, error));
   TRY(check_page(invocation, error));
   TRY(invocation_seconds(invocation, "budget", &budget, error));
-  Exploration exploration = {
+  Exploration blank = {
       .invocation = invocation, .deadline = clock_seconds() + budget, .origin = ""};
-  TRY(generator_open(&exploration.generator, error));
-  Text out = {0};
-  gft_status status = gather(&exploration, error);
-  if (status == GFT_OK) {
-    status = report(&exploration, &out, error);
+  TRY(generator_open(&blank.generator, error));
+  for (size_t i = 0; i < MOST_CARDS; i++) {
+    expedition.items[i] = blank;
   }
-  /* After the report, because closing waits for any compile that the budget has left behind. */
-  if (exploration.session.context != NULL) {
-    session_close(&exploration.session);
+  Text out = {0};
+  gft_status status = explore(&expedition, &out, error);
+  if (status == GFT_OK) {
+    status = output_text(NULL, &out, error);
   }
   text_free(&out);
-  free(exploration.findings.items);
-  cases_free(&exploration.cases);
-  generator_close(exploration.generator);
-  gft_context_close(exploration.session.context);
+  /* After the report, because closing waits for any compile that the budget has left behind. */
+  for (size_t i = 0; i < expedition.count; i++) {
+    release(&expedition.items[i]);
+  }
+  generator_close(blank.generator);
   interrupt_deliver();
   return status;
 }
 
 static const Flag FLAGS[] = {
-    {"gpu", "MODEL", "a card that need not be here, such as the A100, H200, B200 or RTX 5090"},
+    {"gpu", "MODEL", "a card that need not be here, such as H200, or two to compare: H200,5090"},
+    {"degree", "N", "rank the moduli of this degree by their predicted rates"},
     IMITATE_FLAG,
     {"html", "FILE", "also write a page with charts, which needs no network"},
     {"csv", NULL, "write the variants as CSV"},

@@ -1,6 +1,7 @@
 --- What a survey's rows add up to: each axis's effect, and how well the cost model did.
 
 local axes = require("gen.axes")
+local karatsuba = require("gen.arithmetic.karatsuba")
 local space = require("gen.space")
 local survey = require("tuner.explore.survey")
 
@@ -9,11 +10,20 @@ local analysis = {}
 --- The model must favour an unmeasured row by this factor before it displaces a measured one.
 local CLEAR_LEAD = 1.05
 
+--- A row's share of the best rate: measured against measured, or predicted against predicted.
+---@param self Survey
+---@param row Row
+---@return number
+function analysis.share(self, row)
+  return survey.rate(row) / (row.measured and self.best.measured or self.best.predicted)
+end
+
 --- One value of an axis, with the other axes at their best for it.
 ---@class Effect
 ---@field value AxisValue
 ---@field row Row
----@field share number of the best rate: measured against measured, or predicted against predicted
+---@field share number of the best rate
+---@field untried boolean whether the model alone puts it clearly ahead of the measured best
 
 ---@class AxisEffects
 ---@field axis Axis
@@ -63,14 +73,52 @@ function analysis.effects(self)
   for _, axis in ipairs(axes.of(self.job.template)) do
     local effects = {}
     for value, row in pairs(representatives(self, axis)) do
-      local best = row.measured and self.best.measured or self.best.predicted
-      local share = survey.rate(row) / best
-      effects[#effects + 1] = { value = value, row = row, share = share }
+      local share = analysis.share(self, row)
+      local untried = not row.measured and share > CLEAR_LEAD
+      effects[#effects + 1] = { value = value, row = row, share = share, untried = untried }
     end
     table.sort(effects, value_order)
     list[#list + 1] = #effects > 1 and { axis = axis, effects = effects } or nil
   end
   return list
+end
+
+--- What the best variant is worth comparing with.
+---@class Rival
+---@field name string
+---@field row Row the best of its kind
+
+--- The rivals that the survey has a row for, other than the best variant's own kind.
+---@param self Survey
+---@param shown Survey[] all in the report, whose winners are rivals too
+---@return Rival[]
+function analysis.rivals(self, shown)
+  local best, rivals = self.best.variant, {}
+  local function add(name, is)
+    local row = survey.first_of_each(self.rows, function(row)
+      return not row.failure and is(row.variant) or nil
+    end)[1]
+    rivals[#rivals + 1] = row and row ~= self.best and { name = name, row = row } or nil
+  end
+  local function computes_as(variant, other)
+    return survey.arithmetic(self, variant) == survey.arithmetic(self, other)
+  end
+  add(best.clmul and "the next arithmetic" or "the next variant", function(variant)
+    return variant ~= best and not (best.clmul and computes_as(variant, best))
+  end)
+  for _, other in ipairs(shown) do
+    add(("the arithmetic that wins on the %s"):format(other.card.name), function(variant)
+      return computes_as(variant, other.best.variant)
+    end)
+  end
+  add("NVIDIA's recipe", function(variant)
+    local shifts = variant.clmul == "clmad" and variant.reduce == "shift"
+    return shifts and variant.karatsuba == karatsuba.full_depth(self.job.field.words)
+  end)
+  add("the best without clmad", function(variant)
+    return variant.clmul ~= "clmad"
+  end)
+  return rivals
 end
 
 ---@class Accuracy

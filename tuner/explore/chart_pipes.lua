@@ -3,7 +3,6 @@
 local cards = require("gen.cards")
 local cost = require("gen.cost")
 local plot = require("tuner.explore.plot")
-local settings = require("gen.settings")
 local survey = require("tuner.explore.survey")
 local wording = require("tuner.explore.wording")
 
@@ -11,6 +10,8 @@ local charts = {}
 
 --- The range of clmad rates to try, in lanes for each SM and clock, and the steps across it.
 local LEAST_RATE, MOST_RATE, STEPS = 1, 64, 120
+
+local COLOUR_COUNT = 8 -- in page.css
 
 --- The best row of each arithmetic, at the best variant's deferral.
 ---@param self Survey
@@ -28,13 +29,15 @@ local function other_instructions(row)
   return row.counts.logic + row.counts.imad
 end
 
---- The rows that no other beats on both counts, from the fewest clmad to the most.
+--- The rows that no other beats on both counts, from the fewest clmad to the most. One that loses
+--- time to spills is left out, since its counts flatter it.
 ---@param rows Row[]
 ---@return Row[]
 local function pareto_front(rows)
   local sorted, place, front = {}, {}, {}
   for index, row in ipairs(rows) do
-    sorted[index], place[row] = row, index
+    local spills = row.prediction.demand.seconds > rows[1].prediction.demand.seconds
+    sorted[#sorted + 1], place[row] = not spills and row or nil, index
   end
   table.sort(sorted, function(a, b)
     if a.counts.clmad ~= b.counts.clmad then
@@ -71,45 +74,20 @@ local function count_scale(title, most)
   return { title = title, low = -knee / 4, high = high, ticks = ticks, warp = warp }
 end
 
----@param row Row
----@return string
-local function family_of(row)
-  return row.variant.clmul == "clmad" and "reduce=" .. row.variant.reduce or "without clmad"
-end
-
---- Draws a dot for each row, coloured by its reduction, with the best on top.
----@param canvas Plot
----@param rows Row[]
----@return string[] legend
-local function scatter(canvas, rows)
-  local colours = {}
-  for _, row in ipairs(rows) do
-    colours[family_of(row)] = true
-  end
-  local legend = settings.names(colours)
-  for index, family in ipairs(legend) do
-    colours[family] = index
-  end
-  for index = #rows, 1, -1 do
-    local row = rows[index]
-    local class = ("series%d %s"):format(colours[family_of(row)], wording.kind(row))
-    canvas:dot(row.counts.clmad, other_instructions(row), class, row.text)
-  end
-  return legend
-end
-
 ---@param self Survey
 ---@param canvas Plot
 ---@param row Row
 local function label_rate(self, canvas, row)
   local rate = wording.mark(row) .. wording.number(survey.rate(row) / wording.scale(self))
-  canvas:label(row.counts.clmad, other_instructions(row), rate, row == self.best and "strong" or "")
+  local class = row == self.best and "strong" or ""
+  canvas:label(row.counts.clmad, other_instructions(row), rate, class, true)
 end
 
 --- clmad against logic, with the Pareto front.
 ---@param self Survey
+---@param colours Colours
 ---@return Chart
-function charts.front(self)
+function charts.front(self, colours)
   local rows, most_clmad, most_other = arithmetics(self), 0, 0
   for _, row in ipairs(rows) do
     most_clmad = math.max(most_clmad, row.counts.clmad)
@@ -117,23 +95,29 @@ function charts.front(self)
   end
   local each = " for each " .. wording.item(self)
   local across = plot.linear("clmad" .. each, most_clmad)
-  across.low = -across.high / 20
+  across.low = -across.high / 10
   local canvas = plot.new(across, count_scale("logic and integer instructions" .. each, most_other))
   local front, points = pareto_front(rows), {}
   for index, row in ipairs(front) do
     points[index] = { row.counts.clmad, other_instructions(row) }
   end
   canvas:line(points, "front")
-  local legend = scatter(canvas, rows)
+  for index = #rows, 1, -1 do
+    local row = rows[index]
+    local colour = colours[wording.arithmetic(self, row.variant)] or ""
+    local class = colour .. " " .. wording.kind(row)
+    canvas:dot(row.counts.clmad, other_instructions(row), class, row.text)
+  end
   label_rate(self, canvas, self.best)
   for _, row in ipairs(front) do
     if row ~= self.best then
       label_rate(self, canvas, row)
     end
   end
-  local caption = "Each dot is one arithmetic. The line is the Pareto front: those that no other "
-    .. ("beats on both counts, with their rates in %s."):format(select(2, wording.scale(self)))
-  return { title = "clmad against logic", caption = caption, plot = canvas, legend = legend }
+  local format = "Each dot is one arithmetic. The line joins those that no other beats on both "
+    .. "counts, unless they spill. Their rates, in %s, stand below it."
+  local caption = format:format(select(2, wording.scale(self)))
+  return { title = "clmad against logic", caption = caption, plot = canvas }
 end
 
 --- At each clmad rate, every row's predicted share of the best rate, and which row is best.
@@ -162,6 +146,34 @@ local function sweep_rates(self, rows)
   return curves, reigns
 end
 
+--- The class that colours each arithmetic, in every chart. The rest are grey.
+---@alias Colours table<string, string>
+
+--- Gives a colour to each card's best arithmetic, and to each that wins at some ratio of the pipes.
+---@param shown Survey[]
+---@return Colours
+---@return Legend
+function charts.colours(shown)
+  local colours, legend = {}, {}
+  local function add(self, row)
+    local name = wording.arithmetic(self, row.variant)
+    if not colours[name] and #legend < COLOUR_COUNT then
+      colours[name] = "series" .. #legend + 1
+      legend[#legend + 1] = { name, colours[name] }
+    end
+  end
+  for _, self in ipairs(shown) do
+    add(self, self.best)
+  end
+  for _, self in ipairs(shown) do
+    for _, reign in ipairs(select(2, sweep_rates(self, arithmetics(self)))) do
+      add(self, reign.row)
+    end
+  end
+  legend[#legend + 1] = { "other arithmetics", "" }
+  return colours, legend
+end
+
 --- Marks each known card at its ratio of the two pipes. Cards that are close share a mark, which
 --- names the first three.
 ---@param canvas Plot
@@ -182,8 +194,9 @@ end
 
 --- The winner as the ratio of the two pipes varies.
 ---@param self Survey
+---@param colours Colours
 ---@return Chart
-function charts.ratio(self)
+function charts.ratio(self, colours)
   local ticks = {}
   for power = 0, math.log(MOST_RATE, 2) do
     ticks[power + 1] = { 2 ^ power, ("1:%g"):format(cards.known[1].logic / 2 ^ power) }
@@ -196,22 +209,17 @@ function charts.ratio(self)
     shares
   )
   local curves, reigns = sweep_rates(self, arithmetics(self))
-  local legend = {}
-  for index, reign in ipairs(reigns) do
-    canvas:band(reign.from, reign.to, "series" .. index)
-    legend[index] = wording.arithmetic(self, reign.row.variant)
-  end
-  for index, reign in ipairs(reigns) do
-    canvas:line(curves[reign.row], "faint series" .. index)
-  end
-  for index, reign in ipairs(reigns) do
-    canvas:line({ { reign.from, 100 }, { reign.to, 100 } }, "reign series" .. index)
+  for _, reign in ipairs(reigns) do
+    local colour = colours[wording.arithmetic(self, reign.row.variant)] or ""
+    canvas:band(reign.from, reign.to, colour)
+    canvas:line(curves[reign.row], "faint " .. colour)
+    canvas:line({ { reign.from, 100 }, { reign.to, 100 } }, "reign " .. colour)
   end
   mark_cards(canvas)
   local caption = "All predicted. Each band is where one arithmetic wins, and its line shows what "
     .. "that choice costs on other cards."
   local title = "The winner, by the ratio of the pipes"
-  return { title = title, caption = caption, plot = canvas, legend = legend }
+  return { title = title, caption = caption, plot = canvas }
 end
 
 return charts

@@ -2,6 +2,7 @@
 
 local cost = require("gen.cost")
 local plot = require("tuner.explore.plot")
+local settings = require("gen.settings")
 local survey = require("tuner.explore.survey")
 local wording = require("tuner.explore.wording")
 
@@ -9,10 +10,10 @@ local charts = {}
 
 local DEFERRALS = { 1, 2, 4, 8, 16, 32, 64, "all" }
 local DEFERRAL_TITLE = "products for each reduction"
-local MOST_SERIES = 5
+local MOST_SHADES = 5 -- in page.css
 
 ---@class Point
----@field series string
+---@field class string that of its series
 ---@field value AxisValue
 ---@field rate number
 ---@field measured boolean?
@@ -20,7 +21,7 @@ local MOST_SERIES = 5
 ---@field label string?
 
 --- The points' values: numbers in ascending order, and then "all".
----@param points Point[]
+---@param points { value: AxisValue }[]
 ---@return AxisValue[]
 local function values_of(points)
   local values, seen = {}, {}
@@ -38,21 +39,20 @@ end
 ---@alias Style fun(canvas: Plot, points: table<integer, Point>, index: integer, count: integer)
 
 ---@param point Point
----@param series integer
 ---@return string
-local function class_of(point, series)
-  return ("series%d %s"):format(series, point.measured and "measured" or "predicted")
+local function class_of(point)
+  return point.class .. (point.measured and " measured" or " predicted")
 end
 
 ---@type Style
-local function lines(canvas, points, series)
+local function lines(canvas, points)
   local line = {}
   for x = 1, #canvas.x.ticks do
     line[#line + 1] = points[x] and { x, points[x].rate }
   end
-  canvas:line(line, "series" .. series)
+  canvas:line(line, points[line[1][1]].class)
   for _, place in ipairs(line) do
-    canvas:dot(place[1], place[2], class_of(points[place[1]], series), points[place[1]].tip)
+    canvas:dot(place[1], place[2], class_of(points[place[1]]), points[place[1]].tip)
   end
 end
 
@@ -62,50 +62,47 @@ local function bars(canvas, points, series, count)
   for x = 1, #canvas.x.ticks do
     local point, centre = points[x], x + width * (series - (count + 1) / 2)
     if point then
-      canvas:bar(centre, point.rate, 0.9 * width, class_of(point, series), point.tip)
+      canvas:bar(centre, point.rate, 0.9 * width, class_of(point), point.tip)
       canvas:label(centre, point.rate, point.label or "")
     end
   end
 end
 
---- Draws the first few series. Of points with one series and value, the first counts.
+--- Of points with one class and value, the first counts.
 ---@param style Style
 ---@param points Point[]
 ---@param across string the title of the values
 ---@param multiple number
 ---@param unit string
----@return Plot, string[] legend
+---@return Plot
 local function draw(style, points, across, multiple, unit)
   local values, index_of = values_of(points), {}
   for index, value in ipairs(values) do
     index_of[value] = index
   end
-  local legend, series, most = {}, {}, 0
+  local series, most = {}, 0
   for _, point in ipairs(points) do
-    local name, x = point.series, index_of[point.value]
-    legend[#legend + 1] = not series[name] and #legend < MOST_SERIES and name or nil
-    series[name] = series[name] or {}
-    series[name][x] = series[name][x] or point
+    local class, x = point.class, index_of[point.value]
+    series[class] = series[class] or {}
+    series[class][x] = series[class][x] or point
     point.rate = point.rate / multiple
     most = math.max(most, point.rate)
   end
   local canvas = plot.new(plot.categories(across, values), plot.linear(unit, most))
-  table.sort(legend, function(a, b)
-    return #a < #b or (#a == #b and a < b)
-  end)
-  for index, name in ipairs(legend) do
-    style(canvas, series[name], index, #legend)
+  local classes = settings.names(series)
+  for index, class in ipairs(classes) do
+    style(canvas, series[class], index, #classes)
   end
-  return canvas, legend
+  return canvas
 end
 
 ---@param row Row
----@param series string
+---@param class string
 ---@param value AxisValue
 ---@return Point
-local function point_of(row, series, value)
+local function point_of(row, class, value)
   return {
-    series = series,
+    class = class,
     value = value,
     rate = survey.rate(row),
     measured = row.measured ~= nil,
@@ -127,57 +124,68 @@ end
 
 --- For an operation that cannot defer: what deferring would give a sum in its field.
 ---@param self Survey
+---@param colours Colours
 ---@return Chart
-local function deferral_in_registers(self)
+local function deferral_in_registers(self, colours)
   local points, most = {}, 0
   local rows = survey.first_of_each(self.rows, function(row)
-    return row.variant.clmul == self.best.variant.clmul and row.variant.reduce or nil
+    return colours[wording.arithmetic(self, row.variant)]
   end)
   for _, row in ipairs(rows) do
-    for _, defer in ipairs(DEFERRALS) do
+    for _, defer in ipairs(row.variant.reduce and DEFERRALS or {}) do
       local name, rate = wording.arithmetic(self, row.variant), sum_rate(self, row.variant, defer)
-      points[#points + 1] = { series = name, value = defer, rate = rate, tip = name }
+      points[#points + 1] = { class = colours[name], value = defer, rate = rate, tip = name }
       most = math.max(most, rate)
     end
   end
-  local multiple, unit = wording.scale(self, most, "products")
-  local canvas, legend = draw(lines, points, DEFERRAL_TITLE, multiple, unit)
+  local multiple, unit = wording.scale(self, math.max(most, 1), "products")
+  local canvas = draw(lines, points, DEFERRAL_TITLE, multiple, unit)
   local caption = "All predicted, for a sum of products in registers: this operation has no "
     .. "deferral of its own."
-  return { title = "Rate by deferral", caption = caption, plot = canvas, legend = legend }
+  return { title = "Rate by deferral", caption = caption, plot = canvas }
 end
 
 --- Rate by deferral.
 ---@param self Survey
+---@param colours Colours
 ---@return Chart
-function charts.deferral(self)
+function charts.deferral(self, colours)
   if not self.best.variant.defer then
-    return deferral_in_registers(self)
+    return deferral_in_registers(self, colours)
   end
   local points = {}
   for _, row in ipairs(self.rows) do
-    if row.variant.defer and survey.launches_as_best(self, row) then
-      points[#points + 1] = point_of(row, wording.arithmetic(self, row.variant), row.variant.defer)
+    local colour = colours[wording.arithmetic(self, row.variant)]
+    if colour and row.variant.defer and survey.launches_as_best(self, row) then
+      points[#points + 1] = point_of(row, colour, row.variant.defer)
     end
   end
-  local canvas, legend = draw(lines, points, DEFERRAL_TITLE, wording.scale(self))
-  local caption = "The fastest arithmetics, with the other axes as the best variant has them."
-  return { title = "Rate by deferral", caption = caption, plot = canvas, legend = legend }
+  local canvas = draw(lines, points, DEFERRAL_TITLE, wording.scale(self))
+  local caption = "With the other axes as the best variant has them."
+  return { title = "Rate by deferral", caption = caption, plot = canvas }
 end
 
---- Rate by block size and occupancy.
+--- Rate by block size and occupancy, in shades of the best arithmetic's colour.
 ---@param self Survey
+---@param colours Colours
 ---@return Chart
-function charts.block(self)
-  local points = {}
-  local best = survey.arithmetic(self, self.best.variant)
+function charts.block(self, colours)
+  local best, rows, items = survey.arithmetic(self, self.best.variant), {}, {}
   for _, row in ipairs(self.rows) do
     if row.listed and survey.arithmetic(self, row.variant) == best then
-      local name = row.variant.items and "items=" .. row.variant.items or "the best at each size"
-      points[#points + 1] = point_of(row, name, row.block)
+      rows[#rows + 1], items[#items + 1] = row, { value = row.variant.items or "any" }
     end
   end
-  local canvas, legend = draw(bars, points, "threads in a block", wording.scale(self))
+  local colour = colours[wording.arithmetic(self, self.best.variant)] or "series1"
+  local points, legend, classes = {}, {}, {}
+  for index, value in ipairs(values_of(items)) do
+    classes[value] = ("%s shade%d"):format(colour, math.min(index, MOST_SHADES))
+    legend[index] = value ~= "any" and { "items=" .. value, classes[value] } or nil
+  end
+  for index, row in ipairs(rows) do
+    points[index] = point_of(row, classes[items[index].value], row.block)
+  end
+  local canvas = draw(bars, points, "threads in a block", wording.scale(self))
   local caption = "With the best arithmetic. The labels give the occupancy: the share of an SM's "
     .. "threads that the kernel keeps resident."
   local title = "Rate by block size and occupancy"

@@ -1,4 +1,5 @@
-/* One run of `gftune explore`. C gathers what is known of a case, and report.lua makes sense of it.
+/* A case on a card, for `gftune explore`. C gathers what is known, and report.lua makes sense of
+ * it.
  *
  * Lua is given a dossier: lines of a name, a tab and a value, as survey.lua lists them. It answers
  * with a page, with lines of variants, or with one of these:
@@ -42,9 +43,17 @@ gft_status exploration_recall(Exploration *exploration, gft_error *error);
 /* Compiles the variants to be listed whose registers are not known, if NVRTC is at hand. */
 gft_status exploration_compile(Exploration *exploration, gft_error *error);
 
-/* Append the report. */
-gft_status exploration_write_text(const Exploration *exploration, Text *out, gft_error *error);
-gft_status exploration_write_json(const Exploration *exploration, Text *out, gft_error *error);
-gft_status exploration_write_csv(const Exploration *exploration, Text *out, gft_error *error);
+/* Adds the exploration to those that the generator's next report shows. */
+gft_status exploration_show(const Exploration *exploration, gft_error *error);
+
+/* Appends the report on explorations that share a generator, in the form that the flags ask for. */
+gft_status explorations_write(const Exploration *items, size_t count, Text *out, gft_error *error);
+
+/* Shows the case in each field of a degree that is worth trying, and appends their ranking. */
+gft_status exploration_rank_moduli(Exploration *exploration, unsigned degree, Text *out,
+                                   gft_error *error);
+
+/* Appends the report on the fields that have been shown. */
+gft_status exploration_write_moduli(const Exploration *exploration, Text *out, gft_error *error);
 
 #endif

@@ -86,19 +86,13 @@ gft_status exploration_measure(Exploration *exploration, gft_error *error) {
   return measure_listed(exploration, error);
 }
 
-/* Whether a measured model is the card that gen/cards.lua describes. */
-static bool is_card(const Model *model, const Model *card) {
-  return strstr(model->name, card->name) != NULL && !model_is_imitated(model) &&
-         model->capability == card->capability && model->sm_count == card->sm_count;
-}
-
 static gft_status recall_stored(Exploration *exploration, Store *store, const Model *card,
                                 gft_error *error) {
   StoredCases cases;
   TRY(store_cases(store, &cases, error));
   gft_status status = GFT_OK;
   for (size_t i = 0; i < cases.count && status == GFT_OK && exploration->findings.count == 0; i++) {
-    if (is_card(&cases.items[i].subject.model, card)) {
+    if (card_is_model(card, &cases.items[i].subject.model)) {
       exploration->target.model = cases.items[i].subject.model;
       status = read_findings(exploration, store, true, error);
     }
@@ -115,7 +109,7 @@ static gft_status recall_shipped(Exploration *exploration, const Model *card, gf
   Model model;
   const char *text = NULL;
   for (size_t i = 0; findings->count == 0 && (text = shipped_text_at(i, &model)) != NULL; i++) {
-    if (!is_card(&model, card)) {
+    if (!card_is_model(card, &model)) {
       continue;
     }
     free(findings->items);

@@ -1,4 +1,4 @@
---- A survey as one web page, which needs no network and runs no script.
+--- The surveys of one or two cards as a web page, which needs no network and runs no script.
 
 local analysis = require("tuner.explore.analysis")
 local element = require("tuner.explore.markup").element
@@ -9,58 +9,82 @@ local wording = require("tuner.explore.wording")
 
 local page = {}
 
+--- Names, each with the class that colours it.
+---@alias Legend { [1]: string, [2]: string }[]
+
 ---@class Chart
 ---@field title string
 ---@field caption string
 ---@field plot Plot
----@field legend string[] the i-th has the class seriesi
+---@field legend Legend? for what the page's legend does not explain
 
----@param chart Chart
+---@param legend Legend
 ---@return Markup
-local function figure(chart)
-  local legend = { class = "legend" }
-  for index, name in ipairs(chart.legend) do
-    legend[index] = element("li", { class = "series" .. index, name })
+local function legend_list(legend)
+  local list = { class = "legend" }
+  for index, entry in ipairs(legend) do
+    list[index] = element("li", { class = entry[2], entry[1] })
   end
-  return element("figure", {
-    element("h2", { chart.title }),
-    element("figcaption", { chart.caption }),
-    chart.plot:svg(chart.title),
-    element("ul", legend),
-  })
+  return element("ul", list)
 end
 
---- An operation without field arithmetic has only the last chart.
----@param self Survey
----@return Markup
-local function figures(self)
-  local grid = { class = "charts" }
-  if self.best.variant.clmul then
-    grid[1] = figure(pipe_charts.front(self))
-    grid[2] = figure(pipe_charts.ratio(self))
-    grid[3] = figure(rate_charts.deferral(self))
+--- Sets a part for each card side by side.
+---@param shown Survey[]
+---@param part fun(self: Survey, suffix: string): Markup the suffix names one of two cards
+---@param row table? what to add them to
+---@return table row
+local function side_by_side(shown, part, row)
+  row = row or { class = #shown > 1 and "pair" or nil }
+  for _, self in ipairs(shown) do
+    row[#row + 1] = part(self, #shown > 1 and ", " .. self.card.name or "")
   end
-  grid[#grid + 1] = figure(rate_charts.block(self))
-  return element("div", grid)
+  return row
+end
+
+local ARITHMETIC_CHARTS =
+  { pipe_charts.front, pipe_charts.ratio, rate_charts.deferral, rate_charts.block }
+
+--- An operation without field arithmetic has only the last chart.
+---@param shown Survey[]
+---@return Markup
+local function figures(shown)
+  local has_arithmetic = shown[1].best.variant.clmul ~= nil
+  local grid, colours, legend = { class = "pair" }, {}, {}
+  if has_arithmetic then
+    colours, legend = pipe_charts.colours(shown)
+  end
+  for _, draw in ipairs(has_arithmetic and ARITHMETIC_CHARTS or { rate_charts.block }) do
+    side_by_side(shown, function(self, suffix)
+      local chart = draw(self, colours)
+      return element("figure", {
+        element("h2", { chart.title .. suffix }),
+        element("figcaption", { chart.caption }),
+        chart.plot:svg(chart.title .. suffix),
+        chart.legend and legend_list(chart.legend),
+      })
+    end, grid)
+  end
+  return element("div", { class = "charts", legend_list(legend), element("div", grid) })
 end
 
 ---@param effect Effect
 ---@return Markup
 local function effect_bar(effect)
   local kind = wording.kind(effect.row)
-  local width = ("width: %.1f%%"):format(100 * math.min(effect.share, 1))
+  local width = ("width: %.1f%%"):format(effect.untried and 0 or 100 * math.min(effect.share, 1))
   local bar = element("span", { class = "bar " .. kind, style = width })
   return element("li", {
     title = ("%s (%s)"):format(effect.row.text, kind),
     element("code", { effect.value }),
     element("span", { class = "track", bar }),
-    element("span", { wording.mark(effect.row) .. wording.percent(effect.share) }),
+    element("span", { wording.share(effect) }),
   })
 end
 
 ---@param self Survey
+---@param suffix string
 ---@return Markup
-local function effects(self)
+local function effects(self, suffix)
   local grid = { class = "effects" }
   for index, item in ipairs(analysis.effects(self)) do
     local bars = {}
@@ -74,7 +98,7 @@ local function effects(self)
     })
   end
   return element("section", {
-    element("h2", { "Each axis's effect" }),
+    element("h2", { "Each axis's effect" .. suffix }),
     element("p", { wording.EFFECTS }),
     element("div", grid),
   })
@@ -94,35 +118,38 @@ local function table_row(tag, cells, columns)
 end
 
 ---@param self Survey
+---@param suffix string
 ---@return Markup
-local function variants(self)
+local function variants(self, suffix)
   local columns = wording.columns(self)
   local rows = { table_row("th", columns, columns) }
   for _, row in ipairs(self.rows) do
     rows[#rows + 1] = row.listed and table_row("td", wording.cells(self, row), columns) or nil
   end
   return element("section", {
-    element("h2", { "Variants" }),
+    element("h2", { "Variants" .. suffix }),
     element("p", { wording.caption(self) }),
     element("div", { class = "scroll", element("table", rows) }),
   })
 end
 
----@param self Survey
----@param title string
+---@param shown Survey[]
 ---@return Markup
-local function header(self, title)
-  return element("header", {
-    element("p", { class = "eyebrow", "gftune explore" }),
-    element("h1", { title }),
-    element("p", {
+local function verdicts(shown)
+  return element("div", side_by_side(shown, function(self, suffix)
+    local margins = {}
+    for index, margin in ipairs(wording.margins(self, shown)) do
+      margins[index] = element("li", { margin })
+    end
+    return element("section", {
       class = "verdict",
-      element("b", { wording.verdict(self) }),
+      element("h2", { "The best variant" .. suffix }),
       element("code", { self.best.text }),
-    }),
-    element("p", { wording.reason(self) }),
-    element("p", { "Hollow dots, pale or striped bars and ~ mark predictions." }),
-  })
+      element("b", { wording.verdict(self) }),
+      element("ul", margins),
+      element("p", { wording.reason(self) }),
+    })
+  end))
 end
 
 local TEMPLATE = [[
@@ -135,16 +162,21 @@ local TEMPLATE = [[
 %s</html>
 ]]
 
----@param self Survey
+---@param shown Survey[]
 ---@return string
-function page.write(self)
-  local title = ("%s on %s"):format(self.dossier.title, self.job.target.name)
+function page.write(shown)
+  local title = wording.title(shown)
   local body = element("body", {
-    header(self, title),
-    figures(self),
-    effects(self),
-    variants(self),
-    element("footer", { wording.method(self) }),
+    element("p", { class = "eyebrow", "gftune explore" }),
+    element("h1", { title }),
+    element("p", { "Hollow or striped shapes and ~ mark predictions." }),
+    verdicts(shown),
+    figures(shown),
+    element("div", side_by_side(shown, effects)),
+    element("div", side_by_side(shown, variants, {})),
+    element("footer", side_by_side(shown, function(self)
+      return element("p", { wording.method(self, shown) })
+    end)),
   })
   local style = files.read("tuner/explore/page.css")
   return TEMPLATE:format(element("title", { title }).source, style, body.source)

@@ -9,6 +9,9 @@ local CHARACTER_WIDTH, LINE_HEIGHT = 6, 12
 --- Where a label may stand, best first: to the left, middle or right, and how far down.
 local SIDES = { { 0, -18 }, { 1, -14 }, { 0, 7 }, { -1, 2 }, { 1, -6 }, { -1, -6 } }
 
+--- Nothing lies below and to the left of a Pareto front, so a label there is plainly its dot's.
+local LOWER_SIDES = { { -1, 1 }, { 0, 7 }, { -1, -3 } }
+
 ---@class Scale
 ---@field title string
 ---@field low number
@@ -167,10 +170,11 @@ end
 ---@param y number
 ---@param text string
 ---@param class string?
-function Plot:label(x, y, text, class)
+---@param below boolean?
+function Plot:label(x, y, text, class, below)
   local across, down = self:at(x, y)
   local width = #text * CHARACTER_WIDTH
-  for _, side in ipairs(SIDES) do
+  for _, side in ipairs(below and LOWER_SIDES or SIDES) do
     local centre = across + side[1] * (width / 2 + 7)
     local box = { left = centre - width / 2, top = down + side[2], width = width }
     if self:has_room(box) then

@@ -13,6 +13,11 @@ static void write_dossier(const Exploration *exploration, Text *text) {
   text_printf(text, "title\t%s\nunit\t%s\nitems\t%.17g\norigin\t%s\npins\t%s\n",
               case_title(request).text, workload.unit, workload.items, exploration->origin,
               text_string(&exploration->cases.pins));
+  text_printf(text, "card\t%s\nmodulus\t", exploration->target.model.name);
+  if (request->field.degree > 0) {
+    field_write_definition(&request->field, text);
+  }
+  text_printf(text, "\n");
   if (invocation_flag(exploration->invocation, "all") != NULL) {
     text_printf(text, "all\t\n");
   }
@@ -35,6 +40,13 @@ gft_status exploration_ask(const Exploration *exploration, const char *function,
                             dossier.data, answer, error);
   }
   text_free(&dossier);
+  return status;
+}
+
+gft_status exploration_show(const Exploration *exploration, gft_error *error) {
+  Text nothing = {0};
+  gft_status status = exploration_ask(exploration, "show", &nothing, error);
+  text_free(&nothing);
   return status;
 }
 
@@ -71,9 +83,10 @@ static void add_row(Table *table, char *line) {
   }
 }
 
-gft_status exploration_write_text(const Exploration *exploration, Text *out, gft_error *error) {
+static gft_status write_text(const Exploration *exploration, const char *function, Text *out,
+                             gft_error *error) {
   Text answer = {0};
-  gft_status status = exploration_ask(exploration, "text", &answer, error);
+  gft_status status = exploration_ask(exploration, function, &answer, error);
   Table table = {0};
   char *cursor = answer.data;
   for (char *line; (line = take_line(&cursor)) != NULL;) {
@@ -121,28 +134,71 @@ static gft_status add_records(const Exploration *exploration, const char *functi
   return status;
 }
 
-gft_status exploration_write_json(const Exploration *exploration, Text *out, gft_error *error) {
-  const char *const lists[] = {"variants", "effects"};
-  Json json = {.text = out};
-  Records records = {.json = &json};
-  json_open_object(&json, NULL);
-  case_write_json(&json, exploration->cases.items[0]);
-  TRY(add_records(exploration, "summary", true, &records, error));
-  for (size_t i = 0; i < COUNT_OF(lists); i++) {
-    json_open_array(&json, lists[i]);
-    TRY(add_records(exploration, lists[i], false, &records, error));
-    json_close_array(&json);
+/* Fills the open object with a summary and with lists, and closes it. Each list, up to a NULL, is
+ * named as the function that gives it. */
+static gft_status finish_object(const Exploration *exploration, const char *summary,
+                                const char *const *lists, Json *json, gft_error *error) {
+  Records records = {.json = json};
+  TRY(add_records(exploration, summary, true, &records, error));
+  for (; *lists != NULL; lists++) {
+    json_open_array(json, *lists);
+    TRY(add_records(exploration, *lists, false, &records, error));
+    json_close_array(json);
   }
-  json_close_object(&json);
+  json_close_object(json);
   return GFT_OK;
 }
 
-gft_status exploration_write_csv(const Exploration *exploration, Text *out, gft_error *error) {
-  bool effects = invocation_flag(exploration->invocation, "effects") != NULL;
+static gft_status write_json(const Exploration *items, size_t count, Text *out, gft_error *error) {
+  static const char *const lists[] = {"variants", "effects", NULL};
+  Json json = {.text = out};
+  if (count > 1) {
+    json_open_object(&json, NULL);
+    json_open_array(&json, "cards");
+  }
+  for (size_t i = 0; i < count; i++) {
+    json_open_object(&json, NULL);
+    case_write_json(&json, items[i].cases.items[0]);
+    TRY(finish_object(&items[i], "summary", lists, &json, error));
+  }
+  if (count > 1) {
+    json_close_array(&json);
+    json_close_object(&json);
+  }
+  return GFT_OK;
+}
+
+static gft_status write_csv(const Exploration *items, size_t count, const char *function, Text *out,
+                            gft_error *error) {
   Records records = {0};
-  gft_status status =
-      add_records(exploration, effects ? "effects" : "variants", false, &records, error);
+  gft_status status = GFT_OK;
+  for (size_t i = 0; i < count && status == GFT_OK; i++) {
+    status = add_records(&items[i], function, false, &records, error);
+  }
   table_write_csv(&records.table, out);
   table_free(&records.table);
   return status;
+}
+
+gft_status explorations_write(const Exploration *items, size_t count, Text *out, gft_error *error) {
+  const Invocation *invocation = items->invocation;
+  if (invocation_flag(invocation, "csv") != NULL) {
+    bool effects = invocation_flag(invocation, "effects") != NULL;
+    return write_csv(items, count, effects ? "effects" : "variants", out, error);
+  }
+  return invocation->json ? write_json(items, count, out, error)
+                          : write_text(items, "text", out, error);
+}
+
+gft_status exploration_write_moduli(const Exploration *exploration, Text *out, gft_error *error) {
+  static const char *const lists[] = {"moduli", NULL};
+  if (invocation_flag(exploration->invocation, "csv") != NULL) {
+    return write_csv(exploration, 1, "moduli", out, error);
+  }
+  if (!exploration->invocation->json) {
+    return write_text(exploration, "moduli_text", out, error);
+  }
+  Json json = {.text = out};
+  json_open_object(&json, NULL);
+  return finish_object(exploration, "moduli_summary", lists, &json, error);
 }

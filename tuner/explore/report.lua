@@ -1,6 +1,7 @@
 --- The functions that `gftune explore` calls. exploration.h describes the texts that pass each way.
 
 local analysis = require("tuner.explore.analysis")
+local moduli = require("tuner.explore.moduli")
 local page = require("tuner.explore.page")
 local survey = require("tuner.explore.survey")
 local wording = require("tuner.explore.wording")
@@ -19,6 +20,18 @@ local surveys = {}
 local function survey_of(job, dossier)
   surveys[dossier] = surveys[dossier] or survey.new(job, dossier)
   return surveys[dossier]
+end
+
+--- Those that the report is about: one for each card, or with --degree for each field.
+---@type Survey[]
+local shown = {}
+
+---@param job Job
+---@param dossier string
+---@return string
+function report.show(job, dossier)
+  shown[#shown + 1] = survey_of(job, dossier)
+  return ""
 end
 
 --- Lines of the listed variants that lack something and have not failed, best first.
@@ -64,36 +77,70 @@ end
 
 ---@param self Survey
 ---@param lines string[]
-local function add_effects(self, lines)
-  lines[#lines + 1] = "\n" .. wrap(wording.EFFECTS)
+local function add_verdict(self, lines)
+  lines[#lines + 1] = #shown > 1 and "\n" .. self.job.target.name or ""
+  lines[#lines + 1] = ("Best: %s\n  %s"):format(self.best.text, wording.verdict(self))
+  for _, margin in ipairs(wording.margins(self, shown)) do
+    lines[#lines + 1] = "  " .. margin
+  end
+  lines[#lines + 1] = wrap(wording.reason(self))
+end
+
+--- One card's effects, an axis to a line, and its variants.
+---@param self Survey
+---@param lines string[]
+local function add_details(self, lines)
   for _, item in ipairs(analysis.effects(self)) do
     local parts = {}
     for index, effect in ipairs(item.effects) do
-      local mark = wording.mark(effect.row)
-      parts[index] = ("%s: %s%s"):format(effect.value, mark, wording.percent(effect.share))
+      parts[index] = ("%s: %s"):format(effect.value, wording.share(effect))
     end
     lines[#lines + 1] = ("  %s\t%s"):format(item.axis.name, table.concat(parts, "   "))
+  end
+  lines[#lines + 1] = "\n" .. wrap(wording.caption(self))
+  lines[#lines + 1] = table.concat(wording.columns(self), "\t")
+  for _, row in ipairs(self.rows) do
+    lines[#lines + 1] = row.listed and table.concat(wording.cells(self, row), "\t") or nil
+  end
+end
+
+--- The effects on several cards, a card to a column.
+---@param lines string[]
+local function add_comparison(lines)
+  local titles, choices, shares = { "choice" }, {}, {}
+  for column, self in ipairs(shown) do
+    titles[column + 1] = ">" .. self.job.target.name
+    for _, item in ipairs(analysis.effects(self)) do
+      for _, effect in ipairs(item.effects) do
+        local choice = ("%s=%s"):format(item.axis.name, effect.value)
+        choices[#choices + 1] = not shares[choice] and choice or nil
+        shares[choice] = shares[choice] or { choice, "-", "-" }
+        shares[choice][column + 1] = wording.share(effect)
+      end
+    end
+  end
+  lines[#lines + 1] = table.concat(titles, "\t")
+  for _, choice in ipairs(choices) do
+    lines[#lines + 1] = table.concat(shares[choice], "\t")
   end
 end
 
 --- The report for a terminal.
----@param job Job
----@param dossier string
 ---@return string
-function report.text(job, dossier)
-  local self = survey_of(job, dossier)
-  local lines = {
-    ("%s on %s\n"):format(self.dossier.title, job.target.name),
-    wrap(wording.caption(self)),
-    table.concat(wording.columns(self), "\t"),
-  }
-  for _, row in ipairs(self.rows) do
-    lines[#lines + 1] = row.listed and table.concat(wording.cells(self, row), "\t") or nil
+function report.text()
+  local lines = { wording.title(shown) }
+  for _, self in ipairs(shown) do
+    add_verdict(self, lines)
   end
-  add_effects(self, lines)
-  lines[#lines + 1] = "\nBest: " .. self.best.text
-  lines[#lines + 1] = wrap(wording.verdict(self) .. ". " .. wording.reason(self))
-  lines[#lines + 1] = "\n" .. wrap(wording.method(self))
+  lines[#lines + 1] = "\n" .. wrap(wording.EFFECTS)
+  if #shown > 1 then
+    add_comparison(lines)
+  else
+    add_details(shown[1], lines)
+  end
+  for _, self in ipairs(shown) do
+    lines[#lines + 1] = "\n" .. wrap(wording.method(self, shown))
+  end
   return table.concat(lines, "\n") .. "\n"
 end
 
@@ -129,6 +176,7 @@ local function variant_record(self, row)
     { self.timed .. "_rate", row.measured },
     { "spread", row.spread },
     { "failure", row.failure },
+    #shown > 1 and { "device", self.job.target.name } or nil,
   })
 end
 
@@ -159,6 +207,7 @@ function report.effects(job, dossier)
         { "rate", survey.rate(effect.row) },
         { "rate_is", wording.kind(effect.row) },
         { "variant", effect.row.text },
+        #shown > 1 and { "device", job.target.name } or nil,
       })
     end
   end
@@ -187,11 +236,48 @@ function report.summary(job, dossier)
 end
 
 --- The report as one web page.
----@param job Job
----@param dossier string
 ---@return string
-function report.html(job, dossier)
-  return page.write(survey_of(job, dossier))
+function report.html()
+  return page.write(shown)
+end
+
+--- The ranking of fields for a terminal.
+---@return string
+function report.moduli_text()
+  local verdict, rows, method = moduli.describe(shown)
+  return ("%s\n\n%s\n\n%s\n"):format(verdict, table.concat(rows, "\n"), wrap(method))
+end
+
+--- A record for each field, fastest first.
+---@return string
+function report.moduli()
+  local records = {}
+  for index, self in ipairs(moduli.rank(shown)) do
+    local best = self.best
+    records[index] = record({
+      { "modulus", self.dossier.modulus },
+      { "name", moduli.name(self) },
+      { "degree", self.job.field.degree },
+      { "predicted_rate", best.predicted },
+      { "clmad", best.counts.clmad },
+      { "logic", best.counts.logic },
+      { "imad", best.counts.imad },
+      { "limit", best.prediction.limit },
+      { "variant", best.text },
+    })
+  end
+  return table.concat(records)
+end
+
+---@return string
+function report.moduli_summary()
+  local winner = moduli.winner(shown)
+  return record({
+    { "device", winner.job.target.name },
+    { "unit", winner.dossier.unit },
+    { "best", winner.dossier.modulus },
+    { "pipe_rates", winner.card.source },
+  })
 end
 
 return report

@@ -28,6 +28,7 @@ local MOST_VARIANTS = 50000
 ---@field unit string what the rates count, in the plural
 ---@field items number how many of them one execution does
 ---@field origin string where the measurements come from
+---@field modulus string as in "x^8+x^4+x^3+x+1"
 ---@field pins string?
 ---@field all boolean whether to list every variant
 ---@field findings Finding[] best first
@@ -81,6 +82,7 @@ local function read_dossier(text)
     unit = lines.unit,
     items = assert(tonumber(lines.items)),
     origin = lines.origin,
+    modulus = lines.modulus,
     pins = lines.pins,
     all = lines.all ~= nil,
     findings = findings,
@@ -247,9 +249,10 @@ function survey.launches_as_best(self, row)
 end
 
 --- The first row for each key, in order. A row whose key is nil is left out.
----@param rows Row[]
----@param key_of fun(row: Row): any
----@return Row[]
+---@generic T
+---@param rows T[]
+---@param key_of fun(row: T): any
+---@return T[]
 function survey.first_of_each(rows, key_of)
   local firsts, seen = {}, {}
   for _, row in ipairs(rows) do

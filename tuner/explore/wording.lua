@@ -1,7 +1,9 @@
 --- The sentences and tables that the terminal and the page share, as plain text.
 
 local analysis = require("tuner.explore.analysis")
+local axes = require("gen.axes")
 local cost = require("gen.cost")
+local settings = require("gen.settings")
 local survey = require("tuner.explore.survey")
 
 local wording = {}
@@ -61,12 +63,60 @@ function wording.arithmetic(self, variant)
   return (text:gsub("^clmul=clmad,", ""):gsub("reduce=hybrid,", ""))
 end
 
+--- The choices in which a row differs from the best variant.
+---@param self Survey
+---@param row Row
+---@return string
+local function difference(self, row)
+  local changed = {}
+  for name, value in pairs(row.variant) do
+    changed[name] = value ~= self.best.variant[name] and value or nil
+  end
+  return row == self.best and "(the best)" or settings.format(changed, axes.of(self.job.template))
+end
+
+--- An effect's share. A prediction is no reason to claim more than the measured best.
+---@param effect Effect
+---@return string
+function wording.share(effect)
+  local share = effect.row.measured and effect.share or math.min(effect.share, 1)
+  return effect.untried and "untried" or wording.mark(effect.row) .. wording.percent(share)
+end
+
+---@param shown Survey[]
+---@return string
+function wording.title(shown)
+  local names = {}
+  for index, self in ipairs(shown) do
+    names[index] = self.job.target.name
+  end
+  return ("%s on %s"):format(shown[1].dossier.title, table.concat(names, " and "))
+end
+
+--- The best variant's rate, and what bounds it.
 ---@param self Survey
 ---@return string
 function wording.verdict(self)
   local multiple, unit = wording.scale(self)
-  local rate = wording.number(survey.rate(self.best) / multiple)
-  return ("%s %s, %s"):format(rate, unit, wording.kind(self.best))
+  local rate, limit = wording.number(survey.rate(self.best) / multiple), self.best.prediction.limit
+  return ("%s %s, %s, bound by %s"):format(rate, unit, wording.kind(self.best), limit)
+end
+
+--- By how much the best variant wins, a phrase for each rival.
+---@param self Survey
+---@param shown Survey[]
+---@return string[]
+function wording.margins(self, shown)
+  local phrases = {}
+  for index, rival in ipairs(analysis.rivals(self, shown)) do
+    local factor = 1 / analysis.share(self, rival.row)
+    local mark = wording.mark(rival.row)
+    local lead = factor >= 2 and ("%s%.1f times as fast as"):format(mark, factor)
+      or factor >= 1.005 and ("%s%s faster than"):format(mark, wording.percent(factor - 1))
+      or (rival.row.measured and "" or "probably ") .. "no faster than"
+    phrases[index] = ("%s %s (%s)"):format(lead, rival.name, difference(self, rival.row))
+  end
+  return phrases
 end
 
 --- Why the best variant runs as it does: how busy each pipe is.
@@ -74,24 +124,24 @@ end
 ---@return string
 function wording.reason(self)
   local best, parts = self.best, {}
+  local busy = best.prediction.busy
+  -- A cache can serve bytes sooner than the model expects, and no pipe is more than always busy.
+  local seconds = math.max(best.seconds or best.prediction.seconds, busy[best.prediction.limit])
   for _, pipe in ipairs(cost.PIPES) do
-    local share = best.prediction.busy[pipe] / (best.seconds or best.prediction.seconds)
-    parts[#parts + 1] = share >= 0.05 and pipe .. " " .. wording.percent(math.min(share, 1)) or nil
+    local share = busy[pipe] / seconds
+    parts[#parts + 1] = share >= 0.05 and pipe .. " " .. wording.percent(share) or nil
   end
-  local format = "It takes %s clmad and %s logic instructions for each %s. By the cost model its "
-    .. "busiest pipe is %s%s."
-  return format:format(
+  return ("It takes %s clmad and %s logic instructions for each %s.%s"):format(
     wording.number(best.counts.clmad),
     wording.number(best.counts.logic),
     wording.item(self),
-    best.prediction.limit,
-    #parts > 0 and " (time busy: " .. table.concat(parts, ", ") .. ")" or ""
+    #parts > 0 and (" Time busy, by the cost model: %s."):format(table.concat(parts, ", ")) or ""
   )
 end
 
 ---@param card Card
 ---@return string
-local function assumptions(card)
+function wording.assumptions(card)
   if card.capability == 0 then
     return ("Predictions are rough: the pipes' rates are %s."):format(card.source)
   end
@@ -105,22 +155,23 @@ end
 ---@return string
 local function judgement(accuracy)
   local format = "Over %d %s variants the cost model's median error is %.1f%%, and its pick "
-    .. "(%s) is %.1f%% below the best."
+    .. "is %.1f%% below the best."
   local error_percent, loss_percent = 100 * accuracy.median_error, 100 * accuracy.pick_loss
-  local pick = accuracy.pick
-  return format:format(accuracy.count, pick.timed, error_percent, pick.text, loss_percent)
+  return format:format(accuracy.count, accuracy.pick.timed, error_percent, loss_percent)
 end
 
 --- Where the numbers come from, and how far the predictions can be trusted.
 ---@param self Survey
+---@param shown Survey[]
 ---@return string
-function wording.method(self)
+function wording.method(self, shown)
   local accuracy = analysis.accuracy(self)
   local times = self.timed == "imitated" and "Estimates" or "Measurements"
-  return table.concat({
+  local card = #shown > 1 and self.job.target.name .. ": " or ""
+  return card .. table.concat({
     self.best.measured and ("%s are %s."):format(times, self.dossier.origin)
       or "Nothing has been measured for this case on this card: every rate is a prediction.",
-    assumptions(self.card),
+    wording.assumptions(self.card),
     accuracy and judgement(accuracy),
   }, " ")
 end
@@ -137,7 +188,7 @@ function wording.caption(self)
 end
 
 wording.EFFECTS = "Each value's share of the best rate, with the other axes at their best. A ~ "
-  .. "marks a prediction, which is a share of the best variant's prediction and may pass 100%."
+  .. "marks a prediction. An untried value is predicted to beat the best, but has no measurement."
 
 local LATER_COLUMNS = {
   ">predicted",
@@ -148,7 +199,7 @@ local LATER_COLUMNS = {
   ">spills",
   ">occupancy",
   "limit",
-  "variant",
+  "differs in",
 }
 
 --- The columns of wording.cells. Those that start with ">" hold numbers.
@@ -173,7 +224,7 @@ function wording.cells(self, row)
     tostring(row.spill_bytes or "-"),
     row.occupancy and wording.percent(row.occupancy) or "-",
     row.prediction.limit,
-    row.text,
+    difference(self, row),
   }
 end
 
