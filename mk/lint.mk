@@ -1,5 +1,5 @@
 # `make lint` checks every file, and `make lint FILES='a.c b.lua'` only those. Each of LINT_PARTS is
-# a target too. `make format` formats C and Python.
+# a target too. `make format` formats C, Python and Rust.
 
 LINT_PACKAGES := clang-format clang-tidy lua-check shellcheck libcmocka-dev
 LUA_CHECKER := lua-language-server=3.17.1
@@ -11,9 +11,11 @@ FILES = $(SOURCE_FILES)
 C_FILES = $(filter %.c %.h %.cu,$(FILES))
 LUA_FILES = $(filter %.lua,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
+RUST_FILES = $(filter %.rs,$(FILES))
 SHELL_FILES = $(filter %.sh .ci/run,$(FILES))
 
-LINT_PARTS := lint-format lint-generated lint-lua lint-lua-types lint-python lint-shell lint-tidy
+LINT_PARTS := lint-format lint-generated lint-lua lint-lua-types lint-python lint-rust \
+  lint-shell lint-tidy
 
 .PHONY: lint format lua-checker $(LINT_PARTS)
 
@@ -61,11 +63,11 @@ format: $(if $(PYTHON_FILES),$(VENV)/installed)
 	@$(if $(C_FILES),clang-format -i $(C_FILES))
 	@$(if $(PYTHON_FILES),$(VENV)/bin/ruff format --no-cache $(PYTHON_FILES))
 
-# Debian does not package it.
+# Installs a package into a folder, for tools that Debian lacks.
+from_conda_forge = installer=$$(command -v micromamba || command -v mamba || command -v conda) || { \
+    echo "Put $1 on PATH, or install micromamba for make to get it." >&2; exit 1; }; \
+  "$$installer" create --yes --quiet --prefix "$2" --override-channels --channel conda-forge $1
+
 lua-checker:
 	@$(WITH_LUA_CHECKER) command -v lua-language-server >/dev/null && exit 0; \
-	installer=$$(command -v micromamba || command -v mamba || command -v conda) || { \
-	  echo "Put $(LUA_CHECKER) on PATH, or install micromamba for make to get it." >&2; \
-	  exit 1; }; \
-	"$$installer" create --yes --quiet --prefix "$(LUA_CHECKER_FOLDER)" --override-channels \
-	  --channel conda-forge $(LUA_CHECKER)
+	$(call from_conda_forge,$(LUA_CHECKER),$(LUA_CHECKER_FOLDER))

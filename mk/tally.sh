@@ -1,5 +1,5 @@
 #!/bin/sh
-# Counts tests across cmocka, busted and pytest, from the logs in the folder $TEST_LOGS.
+# Counts tests across cmocka, busted, pytest and cargo, from the logs in the folder $TEST_LOGS.
 # Usage: tally.sh run NAME COMMAND...   runs a test program, and keeps its log
 #        tally.sh sum [STATUS]          names what failed, and ends with the counts. STATUS is that
 #                                       of whatever built and ran the programs.
@@ -34,6 +34,11 @@ find "$TEST_LOGS" -name "*.log" -exec cat {} + |
     passed += count("passed")
     failed += count("failed") + count("error")
     skipped += count("skipped")
+  }
+  /^test result: / {
+    passed += count("passed")
+    failed += count("failed")
+    skipped += count("ignored")
   }
   need != "" && /^SKIPPED.*: .*vectors/ {
     tests = match($0, /^SKIPPED \[[0-9]+/) ? substr($0, 10, RLENGTH - 9) : 1

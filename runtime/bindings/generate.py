@@ -11,8 +11,10 @@ from pathlib import Path
 
 import for_pages
 import for_python
+import for_rust
+import for_rust_sys
 
-WRITERS = (for_pages.files, for_python.files)
+WRITERS = (for_pages.files, for_python.files, for_rust.files, for_rust_sys.files)
 
 
 def main(command: str, *flags: str) -> int:

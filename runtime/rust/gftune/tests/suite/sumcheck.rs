@@ -1,0 +1,42 @@
+use crate::{assert_refused, start};
+use gftune::operations::Sumcheck;
+use gftune::{ErrorKind, Result};
+
+#[test]
+fn misuse_is_refused() -> Result<()> {
+    let (context, stream) = start();
+    let plan = Sumcheck::builder().expr("a*b").build(&context)?;
+    assert_refused(plan.prover::<u64>(&stream), "the type of an element");
+    let mut prover = plan.prover::<u128>(&stream)?;
+    let (mut a, mut b) = (stream.zeros::<u128>(4)?, stream.zeros::<u128>(4)?);
+    assert_refused(prover.begin(vec![&mut a], &[]), "one table for each variable");
+    assert_refused(prover.begin(vec![&mut a, &mut b.view_mut(..2)], &[]), "64 bytes, not 32");
+    assert_refused(prover.begin_keeping(&[&a, &b], &[]), "keep_tables");
+    assert_refused(prover.begin_bits(&[&a, &b], &[0; 64], &[]), "row_bits");
+    let mut run = prover.begin(vec![&mut a, &mut b], &[])?;
+    assert_eq!(run.bind(1).unwrap_err().kind(), ErrorKind::State);
+    assert_refused(run.add(0, 1, &stream.zeros::<u128>(2)?), "64 bytes, not 32");
+    Ok(())
+}
+
+#[test]
+fn a_run_is_abandoned_polled_copied_and_added_to() -> Result<()> {
+    let (context, stream) = start();
+    let mut prover = Sumcheck::builder().expr("a*b").build(&context)?.prover::<u128>(&stream)?;
+    let (mut a, mut b) = (stream.zeros::<u128>(1 << 12)?, stream.zeros::<u128>(1 << 12)?);
+    drop(prover.begin(vec![&mut a, &mut b], &[])?);
+
+    (a, b) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[5, 6, 7, 8])?);
+    let mut folded = stream.zeros::<u128>(2)?;
+    let mut run = prover.begin(vec![&mut a, &mut b], &[])?;
+    run.wait()?;
+    assert!(run.is_ready()?);
+    run.round()?;
+    run.bind(1)?;
+    run.copy_tables(&mut [Some(&mut folded), None])?;
+    run.add(1, 2, &folded)?;
+    run.round()?;
+    run.bind(0)?;
+    assert_eq!((folded.to_vec()?, run.finish()?), (vec![3, 4], vec![3, 7 ^ 6]));
+    Ok(())
+}
