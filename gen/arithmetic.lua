@@ -132,6 +132,38 @@ function arithmetic.axes(options)
   return axes
 end
 
+--- Whether a tower can work in the basis of its limbs. Kernels for packed bits have no such code.
+---@param job Job
+---@param chosen Variant
+---@return boolean
+function arithmetic.has_limbs(job, chosen)
+  local is_wide_tower = job.field.tower and job.field.degree >= 64
+  return is_wide_tower and chosen.clmul == "clmad" and not job.problem.row_bits
+end
+
+--- The axis `convert`, for kernels that include common/basis.cu.
+---@param working "once"|"limbs" the working basis that the kernel is written for
+---@return Axis
+function arithmetic.convert_axis(working)
+  return {
+    name = "convert",
+    about = "a tower changes basis in every product, or only as elements come and go",
+    values = function(job, chosen)
+      local offered = working == "once" and job.field.tower or arithmetic.has_limbs(job, chosen)
+      return offered and { "always", working } or {}
+    end,
+    default = working,
+    plain = "always",
+  }
+end
+
+--- The constant WORKING_BASIS of common/basis.cu, which most variants leave undefined.
+---@param variant Variant
+---@return true?
+function arithmetic.working_basis(variant)
+  return (variant.convert or "always") ~= "always" or nil
+end
+
 ---@type table<Field, table<string, Library>>
 local libraries = setmetatable({}, { __mode = "k" })
 
@@ -139,13 +171,15 @@ local libraries = setmetatable({}, { __mode = "k" })
 ---@param variant Variant
 ---@return Library
 local function library_of(field, variant)
-  local key = ("%s %s %s %s %s %s"):format(
+  local key = ("%s %s %s %s %s %s %s %s"):format(
     variant.clmul,
     variant.karatsuba,
     variant.reduce,
     variant.steps,
     variant.pack,
-    variant.adds
+    variant.adds,
+    variant.fixed,
+    variant.convert
   )
   libraries[field] = libraries[field] or {}
   libraries[field][key] = libraries[field][key]

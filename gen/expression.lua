@@ -77,7 +77,8 @@ function Body:constant(digits)
     words[i] = ("0x%sULL"):format(word == "" and "0" or word)
   end
   self.constants[#self.constants + 1] = ("{{%s}}"):format(table.concat(words, ", "))
-  return ("%s_constants[%d]"):format(self.name, #self.constants - 1)
+  local constant = ("%s_constants[%d]"):format(self.name, #self.constants - 1)
+  return self.field.tower and ("gf_enter(%s)"):format(constant) or constant
 end
 
 --- Splits a node, read as a sum, into the products that nothing else needs and the other terms.

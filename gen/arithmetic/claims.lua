@@ -5,6 +5,7 @@
 --- them cover every way of putting them together.
 
 local circuit = require("gen.ir.circuit")
+local lookup = require("gen.ir.lookup")
 local poly = require("gen.poly")
 local proof = require("gen.ir.proof")
 local structure = require("gen.ir.structure")
@@ -42,15 +43,18 @@ end
 --- function that can set one fails its proof.
 ---@param library Library
 ---@param type string
+---@param meaning? fun(i: integer): Poly of an element's bits, in place of the library's
 ---@return Effects[]
-local function meanings_of(library, type)
+local function meanings_of(library, type, meaning)
   if not REDUCED_BY[type] then
     local masks = library:masks(type)
     for i = 1, #masks do
       masks[i] = type == "Sliced" and 1 or -1
     end
     return tabulate(masks, function(i)
-      return poly.monomial(position_in(type, i))
+      local position = position_in(type, i)
+      local is_within = position < library.method.field.degree
+      return (is_within and (meaning or library.method.meaning) or poly.monomial)(position)
     end)
   end
   local reducer = assert(library.polynomial:routine(REDUCED_BY[type]))
@@ -106,14 +110,17 @@ end
 ---@param left Parameter
 ---@param right Parameter
 local function claim_product(claim, routine, left, right)
-  local field, product = routine.library.method.field, routine.definition.product
+  local method, product = routine.library.method, routine.definition.product
   local left_bits, right_bits
   claim.left, left_bits = basis_of(routine.library, left)
   claim.right, right_bits = basis_of(routine.library, right)
-  claim.by_degree = not product
+  claim.by_degree = not product and not method.product_of
   function claim.product(i, j)
     i, j = left_bits[i + 1], right_bits[j + 1]
-    return product and product(field, i, j) or field:power_of_x(i + j)
+    if product then
+      return product(method.field, i, j)
+    end
+    return method.product_of and method.product_of(i, j) or method.field:power_of_x(i + j)
   end
 end
 
@@ -136,7 +143,8 @@ end
 ---@return Claim
 local function claim_of(routine)
   local factors = routine.definition.factors or {}
-  local claim = { meanings = meanings_of(routine.library, routine.result), linear = {} }
+  local meanings = meanings_of(routine.library, routine.result, routine.definition.meaning)
+  local claim = { meanings = meanings, linear = {} }
   local named = {}
   for _, parameter in ipairs(routine.parameters) do
     named[parameter.name] = parameter
@@ -152,6 +160,19 @@ local function claim_of(routine)
   return claim
 end
 
+--- The inputs that a function's contract says are the same across a team.
+---@param routine Routine
+---@return table<Node, boolean>
+local function shared_inputs(routine)
+  local shared = {}
+  for _, parameter in ipairs(routine.parameters) do
+    for _, input in ipairs(parameter.words) do
+      shared[input] = parameter.name == routine.definition.shared
+    end
+  end
+  return shared
+end
+
 --- Raises an error unless a circuit keeps its contract for every input.
 ---@param routine Routine
 function claims.prove(routine)
@@ -160,7 +181,7 @@ function claims.prove(routine)
     if routine.result == "Sliced" then
       structure.check_bitwise(routine.outputs)
     end
-    proof.check(routine.outputs, claim)
+    proof.check(lookup.expand(routine.outputs, shared_inputs(routine)), claim)
   end)
   if not proved then
     local field = routine.library.method.field

@@ -17,6 +17,8 @@ local wide = require("gen.arithmetic.wide")
 ---@field bits? table<string, integer> for parameters that are narrower than their type
 ---@field product? fun(field: Field, i: integer, j: integer): Poly of bits i and j of the factors
 ---@field image? fun(field: Field, i: integer, name: string): Poly what bit i of a parameter adds
+---@field meaning? fun(i: integer): Poly of the result's bit i, if it is in another basis
+---@field shared? string the parameter that is the same in all of a team's lanes
 ---@field body? string
 ---@field users_body? string replaces `body` in users' code, which the tuner may never check
 ---@field calls? table<string, number> how often `body` calls each function, if it has loops

@@ -7,8 +7,10 @@ local node = require("gen.ir.node")
 local packed = require("gen.arithmetic.packed")
 local passes = require("gen.ir.passes")
 local sliced = require("gen.arithmetic.sliced")
+local teams = require("gen.arithmetic.teams")
 local tower = require("gen.arithmetic.tower")
 local wide = require("gen.arithmetic.wide")
+local working = require("gen.arithmetic.working")
 
 ---@class Parameter
 ---@field name string
@@ -31,7 +33,7 @@ local wide = require("gen.arithmetic.wide")
 ---@class Library
 ---@field method Method
 ---@field prefix string of its functions' names
----@field polynomial Library where a tower works out its products; for any other field, itself
+---@field polynomial Library where a tower works out its products; in any other basis, itself
 ---@field private routines table<string, Routine|false>
 local Library = {}
 Library.__index = Library
@@ -66,7 +68,7 @@ local MADE_BY = {
 function library.new(method)
   local polynomial = setmetatable({ method = method, prefix = "gf_", routines = {} }, Library)
   polynomial.polynomial = polynomial
-  if not method.field.tower then
+  if not method.field.tower or method.convert ~= "always" then
     return polynomial
   end
   polynomial.prefix = "gf_polynomial_"
@@ -173,8 +175,11 @@ function Library:routine(name)
     local definition = functions.find(method, name)
       or packed.find(method, name)
       or sliced.find(method, name)
+      or teams.find(method, name)
     if self.polynomial ~= self then
       definition = tower.find(method, name, definition)
+    elseif method.convert ~= "always" then
+      definition = working.find(method, name, definition)
     end
     self.routines[name] = definition and self:build(name, definition) or false
   end

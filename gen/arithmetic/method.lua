@@ -2,7 +2,9 @@
 --- reduction and its preparation, put together.
 
 local karatsuba = require("gen.arithmetic.karatsuba")
+local limbs = require("gen.arithmetic.limbs")
 local multipliers = require("gen.arithmetic.multipliers")
+local poly = require("gen.poly")
 local prepared = require("gen.arithmetic.prepared")
 local reductions = require("gen.arithmetic.reductions")
 local wide = require("gen.arithmetic.wide")
@@ -15,6 +17,10 @@ local wide = require("gen.arithmetic.wide")
 ---@field steps Steps
 ---@field preparation Preparation
 ---@field pack integer elements that share the work of a packed product
+---@field fixed string the axis: how products by a shared factor are done
+---@field convert string the axis: when a tower changes its basis
+---@field meaning fun(i: integer): Poly what bit i of an element stands for
+---@field product_of? fun(i: integer, j: integer): Poly of two bits, unless it is x^(i+j)
 local Method = {}
 Method.__index = Method
 
@@ -31,7 +37,7 @@ function method.new(field, variant)
   -- A subroutine is slower than shifts for a product by a constant, unless there are very many.
   local by_shifts = multiplier ~= multipliers.clmad and reductions.shifts_suit(field)
   local letters = by_shifts and "ss" or reduction.letters or variant.steps
-  return setmetatable({
+  local whole = setmetatable({
     field = field,
     multiplier = multiplier,
     depth = depth,
@@ -39,7 +45,11 @@ function method.new(field, variant)
     steps = reductions.steps(field, letters, multiplier),
     preparation = prepared.choose(field, multiplier, depth),
     pack = variant.pack or 1,
+    fixed = variant.fixed or "prepared",
+    convert = variant.convert or "always",
+    meaning = poly.monomial,
   }, Method)
+  return variant.convert == "limbs" and limbs.method(whole) or whole
 end
 
 --- (product + addend) mod f. The addend goes in first, where an accumulator is often free.

@@ -38,6 +38,21 @@ local function block(a, low, high)
   return clmad.high(a, low) ~ clmad.low(a, high)
 end
 
+---@alias Block fun(a: Node, low: Node, high: Node): Node
+
+--- The three blocks of a split product. Those that `others` leaves out are done by clmad.
+---@param a Wide
+---@param factor Wide
+---@param others table<integer, Block|false>
+---@return Wide
+function prepared.split_parts(a, factor, others)
+  return wide.of({
+    (others[1] or block)(a[1] ~ a[2], factor[1], factor[2]),
+    (others[2] or block)(a[2], factor[3], factor[4]),
+    (others[3] or block)(a[1], factor[4], factor[5]),
+  })
+end
+
 --- fraction f / x^n, where the bits of `fraction` from x^n up are the unwanted whole part.
 ---@param method Method
 ---@param fraction Wide
@@ -68,11 +83,7 @@ local SPLIT = {
     return wide.of({ d[2], d[3], d[1] ~ d[2], d[2] ~ d[3], d[3] ~ d[4] })
   end,
   parts = function(_, a, factor)
-    return wide.of({
-      block(a[1] ~ a[2], factor[1], factor[2]),
-      block(a[2], factor[3], factor[4]),
-      block(a[1], factor[4], factor[5]),
-    })
+    return prepared.split_parts(a, factor, {})
   end,
   finish = function(method, parts, addend)
     return times_modulus(method, wide.of({ parts[1] ~ parts[2], parts[1] ~ parts[3] }), addend)
@@ -100,7 +111,7 @@ local HALF_WORD = {
 --- No preparation. Without clmad half a product costs as much as a whole one, and in larger fields
 --- the digits would crowd the registers.
 ---@type Preparation
-local PLAIN = {
+prepared.PLAIN = {
   prepare = function(_, r)
     return r
   end,
@@ -119,7 +130,7 @@ local PLAIN = {
 ---@return Preparation
 function prepared.choose(field, multiplier, depth)
   if multiplier ~= clmad or field.words > 2 then
-    return PLAIN
+    return prepared.PLAIN
   end
   return field.degree <= 32 and HALF_WORD or depth > 0 and SPLIT or SCHOOLBOOK
 end

@@ -48,6 +48,8 @@ local function root(field, t)
   return z
 end
 
+---@alias Direction "to_polynomial"|"to_tower"
+
 ---@class Isomorphism
 ---@field to_polynomial Poly[] the image of each bit
 ---@field to_tower Poly[]
@@ -110,10 +112,11 @@ local function matrix_product(halves, entry)
   return node.sum(sums)
 end
 
+--- A linear map of some words, by logic alone.
 ---@param words Wide
 ---@param image_of fun(bit: integer): Poly
 ---@return Wide
-local function apply_matrix(words, image_of)
+function tower.apply_matrix(words, image_of)
   local halves = {}
   for i, word in ipairs(words) do
     halves[2 * i - 1], halves[2 * i] = node.low(word), node.high(word)
@@ -129,7 +132,7 @@ local function apply_matrix(words, image_of)
 end
 
 ---@param field Field
----@param direction "to_polynomial"|"to_tower"
+---@param direction Direction
 ---@param type "Element"|"Packed"
 ---@return FieldFunction
 local function change_of_basis(field, direction, type)
@@ -143,7 +146,7 @@ local function change_of_basis(field, direction, type)
     signature = ("%s (%s a)"):format(type, type),
     image = image,
     build = function(_, a)
-      return apply_matrix(a, function(i)
+      return tower.apply_matrix(a, function(i)
         return image(field, i)
       end)
     end,
@@ -182,6 +185,10 @@ function tower.find(method, name, plain)
   local direction = method.field.bytes < 8 and name:gsub("_packed$", "") or name
   if direction == "to_polynomial" or direction == "to_tower" then
     return change_of_basis(method.field, direction, direction == name and "Element" or "Packed")
+  end
+  if name == "enter" then
+    local contract = "Returns a, since this variant works in the tower's basis."
+    return { contract = contract, signature = "Element (Element a)", body = "return a;" }
   end
   local expression = EXPRESSIONS[name:gsub("short%d+", "short")]
   if not plain or not expression then

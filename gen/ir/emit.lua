@@ -80,6 +80,10 @@ function syntax.spread(operands, word)
   return ("(u32)((int)(%s << %d) >> 31)"):format(operands[1], 31 - word.constant)
 end
 
+function syntax.lookup(operands, word)
+  return call("shuffle_in_team", operands[1], operands[2], 1 << word.constant)
+end
+
 function syntax.half(operands, word)
   return call(word.constant == 0 and "low32" or "high32", operands[1])
 end

@@ -134,6 +134,18 @@ operations.spread = {
   end,
 }
 
+--- The first operand as another lane of the team has it: the one whose place is the low bits of the
+--- second operand, as many as the constant. gen/ir/lookup.lua gives it its meaning.
+operations.lookup = {
+  width = 32,
+  evaluate = function()
+    error("a look-up has a value only once it is expanded")
+  end,
+  possible = function(masks)
+    return masks[1]
+  end,
+}
+
 --- The low half if the constant is 0, and the high half if it is 32.
 operations.half = {
   width = 32,

@@ -203,7 +203,7 @@ end
 ---@return Axis[]
 local function encoder_axes()
   local kept = {}
-  for _, axis in ipairs(axes.of(passes)) do
+  for _, axis in ipairs(axes.of({ axes = passes.first_axes } --[[@as Template]])) do
     if axis.name == "split" then
       kept[#kept + 1] = setmetatable({ default = "early" }, { __index = axis })
     elseif axis.name ~= "load" and axis.name ~= "twiddles" then
@@ -216,7 +216,7 @@ end
 ---@type Template
 return {
   kernel = "templates/commit/commit.cu",
-  axes = { STRATEGY_AXES, tree.offload, tree.levels, encoder_axes(), COPY_AXIS },
+  axes = { STRATEGY_AXES, tree.offload, tree.levels, encoder_axes(), COPY_AXIS, passes.last_axes },
   forbid = forbid,
   constants = constants,
   entries = entries,

@@ -1,5 +1,6 @@
 /* Applies the template's `compute` to chunks, or for a small field its `compute_packed`, which
  * takes a word of elements at a time. */
+#include "templates/common/basis.cu"
 #include "templates/common/unpack.cu"
 #include "templates/elementwise/chunk.cu"
 
@@ -26,9 +27,10 @@ DEVICE Chunk compute_chunk(const Chunk chunks[INPUTS], const u64 *scalars) {
     Element variables[INPUTS + SCALARS];
     UNROLL
     for (u32 i = 0; i < INPUTS + SCALARS; i++) {
-      variables[i] = i < INPUTS ? chunk_get(chunks[i], place) : unpack_element(scalars, i - INPUTS);
+      variables[i] = i < INPUTS ? gf_warp_enter(chunk_get(chunks[i], place))
+                                : gf_enter(unpack_element(scalars, i - INPUTS));
     }
-    result = chunk_put(result, place, compute(variables));
+    result = chunk_put(result, place, gf_warp_leave(compute(variables)));
   }
   return result;
 }

@@ -1,11 +1,12 @@
 /* The weights that fold a table: the values of eq at a point of a few variables. */
+#include "templates/common/basis.cu"
 #include "templates/common/unpack.cu"
 
 /* The factor of one variable: z if its bit of `index` is set, else 1 + z. */
 DEVICE Element eq_factor(const u64 *point, u32 variable, u64 index) {
   Element factor = unpack_element(point, variable);
   factor.word[0] ^= (Word)(~index >> variable & 1);
-  return factor;
+  return gf_enter(factor);
 }
 
 DEVICE Element eq_weight(const u64 *point, u32 variables, u64 index) {

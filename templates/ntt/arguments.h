@@ -50,7 +50,12 @@ enum {
 typedef enum LayerKind {
   LAYER_NONE,
   LAYER_FULL,
-  LAYER_SHORT /* its twiddles are below 2^SHORT_BITS, and are kept unprepared */
+  LAYER_SHORT, /* its twiddles are below 2^SHORT_BITS, and are kept unprepared */
+  /* A kernel with tables makes these of a full layer, where so many lanes share each twiddle. */
+  LAYER_TEAM_4,
+  LAYER_TEAM_8,
+  LAYER_TEAM_32,
+  LAYER_SPARING /* like the last, with more from tables and less by clmad */
 } LayerKind;
 
 /* A FORM is what an entry point knows of its pass when it is compiled: a sum of these. Most passes
@@ -122,6 +127,8 @@ typedef struct Pass {
   uint32_t window_count;
   Window windows[MAX_WINDOWS];
   uint64_t bit_parts[MAX_BIT_PARTS * WIDE_PART_WORDS];
+  uint32_t is_first; /* between the first pass and the last, data is in any working basis */
+  uint32_t is_last;
 } Pass;
 
 /* The windows before the last share some layers evenly: how many are left from `window` on. */

@@ -20,6 +20,20 @@ DEVICE Element multiply_add(Element a, Twiddle twiddle, Element c, LayerKind kin
     return short_product_add(a, twiddle.element, c);
   }
 #endif
+#if TWIDDLE_TABLES
+  if (kind == LAYER_TEAM_4) {
+    return gf_mul_team4_add(a, twiddle.factor, c);
+  }
+  if (kind == LAYER_TEAM_8) {
+    return gf_mul_team8_add(a, twiddle.factor, c);
+  }
+  if (kind == LAYER_TEAM_32) {
+    return gf_mul_team32_add(a, twiddle.factor, c);
+  }
+  if (kind == LAYER_SPARING) {
+    return gf_mul_team32_sparing_add(a, twiddle.factor, c);
+  }
+#endif
   return kind == LAYER_NONE ? c : full_product_add(a, twiddle.factor, c);
 }
 
@@ -55,6 +69,13 @@ DEVICE Twiddle first_twiddle(const Window *window, const Layer *layer, const Til
   return twiddle;
 }
 
+/* Shuffles and clmad are equally busy if half of a layer's products are sparing. That half is every
+ * other block, so that the rest need no more tables, unless there is only one. */
+DEVICE LayerKind pair_kind(LayerKind kind, u32 bit, u32 pair) {
+  u32 turn = bit == WINDOW_BITS - 1 ? pair : pair >> bit;
+  return SPARING_PRODUCTS && kind == LAYER_TEAM_32 && turn % 2 == 1 ? LAYER_SPARING : kind;
+}
+
 /* Takes the blocks in Gray code order, so that one part leads from a twiddle to the next. With
  * `from_zero`, the first block's twiddle is known to be zero. */
 DEVICE void transform_layer(const Pass *pass, const Window *window, const Tile *tile, Element *held,
@@ -81,7 +102,24 @@ DEVICE void transform_layer(const Pass *pass, const Window *window, const Tile *
       twiddle = twiddle_add(twiddle, bit_parts + lowest_bit(count) * PART_WORDS);
     }
     Element *u = &held[block << (bit + 1) | within];
-    butterfly(u, u + (1 << bit), twiddle, from_zero && count == 0 ? LAYER_NONE : kind);
+    bool is_zero = from_zero && count == 0;
+    butterfly(u, u + (1 << bit), twiddle, is_zero ? LAYER_NONE : pair_kind(kind, bit, pair));
+  }
+}
+
+/* Lanes that differ only below the window share their twiddles, and so can share tables. The tables
+ * of four lanes repay their making only if a thread has four butterflies or more for each. */
+DEVICE void transform_full_layer(const Pass *pass, const Window *window, const Tile *tile,
+                                 Element *held, u32 bit, bool stored, bool from_zero) {
+  u32 team = TWIDDLE_TABLES ? 1U << window->low_bit : 1;
+  if (team >= WARP) {
+    transform_layer(pass, window, tile, held, bit, LAYER_TEAM_32, stored, from_zero);
+  } else if (team >= 8) {
+    transform_layer(pass, window, tile, held, bit, LAYER_TEAM_8, stored, from_zero);
+  } else if (team >= 4 && bit >= 2) {
+    transform_layer(pass, window, tile, held, bit, LAYER_TEAM_4, stored, from_zero);
+  } else {
+    transform_layer(pass, window, tile, held, bit, LAYER_FULL, stored, from_zero);
   }
 }
 
@@ -95,7 +133,7 @@ DEVICE void transform_window(const Pass *pass, const Window *window, const Tile 
     if (SHORT_TWIDDLES && !stored && bit < SHORT_LAYERS && kind == LAYER_SHORT) {
       transform_layer(pass, window, tile, held, bit, LAYER_SHORT, false, from_zero);
     } else if (kind != LAYER_NONE) {
-      transform_layer(pass, window, tile, held, bit, LAYER_FULL, stored, from_zero);
+      transform_full_layer(pass, window, tile, held, bit, stored, from_zero);
     }
   }
 }

@@ -121,11 +121,11 @@ local own_axes = {
     name = "unroll",
     about = "whether the commonest passes get code of their own, with their windows unrolled",
     values = function(job, chosen)
-      local tuned_for = job.field.bytes == 16 and chosen.layers == 4
+      local tuned_for = job.field.bytes == 16 and not job.field.tower and chosen.layers == 4
       return tuned_for and not has_long_products(job, chosen) and { "yes", "no" } or {}
     end,
     default = function(job)
-      return job.target.capability > 0 and "yes" or "no"
+      return job.target.capability > 0 and not cards.is_narrow(job.target) and "yes" or "no"
     end,
     plain = "no",
   },
@@ -202,7 +202,35 @@ for _, axis in ipairs(arithmetic_axes) do
   end
 end
 
-passes.axes = { arithmetic_axes, own_axes }
+--- The axes that stand last in every template of transforms.
+---@type Axis[]
+passes.last_axes = {
+  {
+    name = "fixed",
+    about = "products by twiddles are by clmad alone, or take a third or up to half from tables",
+    values = function(job, chosen)
+      local splits = job.field.words == 2 and chosen.clmul == "clmad" and chosen.karatsuba == 1
+      -- Unrolled passes with tables would overflow the instruction cache.
+      local compact = splits and chosen.unroll ~= "yes" and not job.field.tower
+      local offered = compact and not has_long_products(job, chosen)
+      return offered and { "prepared", "mixed", "table" } or {}
+    end,
+    default = function(job)
+      return cards.is_narrow(job.target) and "mixed" or "prepared"
+    end,
+    plain = "prepared",
+  },
+  arithmetic.convert_axis("once"),
+}
+
+passes.first_axes = { arithmetic_axes, own_axes }
+passes.axes = { arithmetic_axes, own_axes, passes.last_axes }
+
+---@param variant Variant
+---@return boolean
+local function has_tables(variant)
+  return (variant.fixed or "prepared") ~= "prepared"
+end
 
 ---@param job Job
 ---@param variant Variant
@@ -218,6 +246,9 @@ function passes.constants(job, variant)
     TRANSPOSED = job.problem.transposed ~= nil,
     REVERSAL = job.problem.preset == "binius64",
     SHORT_TWIDDLES = passes.has_short_twiddles(job),
+    TWIDDLE_TABLES = has_tables(variant),
+    SPARING_PRODUCTS = variant.fixed == "table",
+    WORKING_BASIS = arithmetic.working_basis(variant),
     ASYNC_LOADS = variant.load == "async",
     TABULATE_BLOCK = TABULATE_BLOCK,
   }
@@ -275,9 +306,14 @@ function passes.work(job, variant)
   local short_layers = short and math.min(2, layers) or 0
   local count = pass_count(variant, layers, lanes)
   local words = math.ceil(job.field.bytes / 4)
+  -- The middle size of team stands for them all.
+  local product = has_tables(variant) and "gf_mul_team8_add" or "gf_mul_prepared_add"
+  local changes = arithmetic.working_basis(variant) and elements
   return {
     calls = {
-      gf_mul_prepared_add = elements / 2 * (layers - short_layers),
+      gf_enter = changes,
+      gf_leave = changes,
+      [product] = elements / 2 * (layers - short_layers),
       gf_mul_short57_add = short and elements / 2 * short_layers or nil,
     },
     bytes = (size + elements * (2.0 * count - 1)) * job.field.bytes,

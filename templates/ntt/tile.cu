@@ -19,12 +19,27 @@ DEVICE void exchange(const Tile *tile, const Window *window, u32 next_low_bit,
   }
 }
 
+#ifdef WORKING_BASIS
+/* Takes a thread's elements into a tower's working basis, or out of it. */
+DEVICE void change_basis(Element *held, bool enters) {
+  UNROLL
+  for (u32 i = 0; i < HELD; i++) {
+    held[i] = enters ? gf_enter(held[i]) : gf_leave(held[i]);
+  }
+}
+#endif
+
 /* Does a window's layers, on elements that the thread holds or else reads first. */
 DEVICE void run_window(const Pass *pass, const Window *window, const Tile *tile, bool from_shared,
                        Element *held, u32 form) {
   if (from_shared) {
     read_shared(tile, window, held);
   }
+#ifdef WORKING_BASIS /* no such pass is unrolled */
+  if (pass->is_first && window == pass->windows) {
+    change_basis(held, true);
+  }
+#endif
   /* In band 0, the top window's layers start at block 0, whose twiddle is zero and needs no
    * products. A last pass has so many bands that code for this one is not worth having. */
   bool unrolled_early = form >= FORM_COLUMN_BIT && (form & FORM_SHORT) == 0;
@@ -33,6 +48,11 @@ DEVICE void run_window(const Pass *pass, const Window *window, const Tile *tile,
   } else {
     transform_window(pass, window, tile, held, form == FORM_STORED, false);
   }
+#ifdef WORKING_BASIS
+  if (pass->is_last && window + 1 == pass->windows + pass->window_count) {
+    change_basis(held, false);
+  }
+#endif
 }
 
 /* Transforms a tile, from shared memory if it is `staged` and else from `held`. The thread's

@@ -1,4 +1,5 @@
 /* Twiddles, prepared for multiplying. Preparing is linear, so prepared twiddles add as words. */
+#include "templates/common/basis.cu"
 #include "templates/ntt/arguments.h"
 
 enum {
@@ -46,7 +47,7 @@ DEVICE void tabulate(const Tabulation *tabulation) {
   if (tabulation->kind == LAYER_SHORT) {
     twiddle.element = sum;
   } else {
-    twiddle.factor = gf_prepare(sum);
+    twiddle.factor = gf_prepare(gf_enter(sum));
   }
   ((Part *)tabulation->table)[index * tabulation->stride] = twiddle.part;
 }

@@ -7,7 +7,7 @@
 DEVICE void add_to_totals(Pass pass, const Sum *sums, Element *shared, Totals *totals) {
   UNROLL
   for (u32 point = 0; point < pass.points; point++) {
-    Element sum = warp_sum(gf_reduce_add(sums[point].products, sums[point].others));
+    Element sum = gf_warp_leave(warp_sum(gf_reduce_add(sums[point].products, sums[point].others)));
     if (thread_index() % WARP == 0) {
       shared[thread_index() / WARP * pass.points + point] = sum;
     }

@@ -22,7 +22,10 @@ end
 ---@param chosen Variant
 ---@return boolean
 function choices.has_small_products(job, chosen)
-  return is_narrow(job) and chosen.clmul == "clmad" and not job.field.tower
+  if job.field.tower then
+    return arithmetic.has_limbs(job, chosen) and chosen.convert ~= "always"
+  end
+  return is_narrow(job) and chosen.clmul == "clmad"
 end
 
 --- The numbers of rounds, up to `most`, whose grids are not too large.
@@ -100,7 +103,8 @@ local function usual(axis)
     local degree, small = job.problem.degree, choices.has_small_products(job, chosen)
     if is_narrow(job) and degree <= #WINNERS and job.problem.variables <= 4 then
       local modest = degree <= 3 and SMALL_GRIDS or DEAR_PRODUCTS
-      local best = is_like_hopper(job.target) and WINNERS[math.max(degree, 1)] or modest
+      local is_measured = is_like_hopper(job.target) and not job.field.tower
+      local best = is_measured and WINNERS[math.max(degree, 1)] or modest
       return (small and best or DEAR_PRODUCTS)[axis]
     end
     return (small and degree <= 3 and SMALL_GRIDS or LARGE)[axis]

@@ -9,35 +9,50 @@
 #define UNROLL_IF_SMALL NO_UNROLL
 #endif
 
+/* The tables stay in the field's own basis, and a tile is in the working basis. Warps change it
+ * together, so there a thread with no place goes through the motions on the first value. */
+#ifdef WORKING_BASIS
+#define WHOLE_WARPS true
+#else
+#define WHOLE_WARPS false
+#endif
+
+DEVICE Element entered(Element value, bool whole_warp) {
+  return whole_warp ? gf_warp_enter(value) : gf_enter(value);
+}
+
 /* Value `index` of a table once it is folded. The weights add up to 1, which saves the first of the
  * values that fold into it a product. */
 DEVICE Element folded_value(const PassArguments *arguments, u32 variables, const Element *weights,
-                            u32 table, u64 index) {
+                            u32 table, u64 index, bool whole_warp) {
   const Element *source = (const Element *)arguments->sources[table];
   source += BIND_LOW ? spread_index(index << variables, arguments->source_spread) : index;
   u64 stride = BIND_LOW ? 1 : arguments->count;
   Element first = source[0];
   if (variables == 0) {
-    return first;
+    return entered(first, whole_warp);
   }
-  Unreduced sum = gf_product(gf_add(source[stride], first), weights[1]);
+  Unreduced sum = gf_product(entered(gf_add(source[stride], first), whole_warp), weights[1]);
   UNROLL_IF_SMALL
   for (u32 i = 2; i < 1U << variables; i++) {
-    sum = gf_accumulate(sum, gf_add(source[i * stride], first), weights[i]);
+    sum = gf_accumulate(sum, entered(gf_add(source[i * stride], first), whole_warp), weights[i]);
   }
-  return gf_reduce_add(sum, first);
+  return gf_reduce_add(sum, entered(first, whole_warp));
 }
 
 DEVICE void fold_run(Pass pass, const PassArguments *arguments, u32 variables,
-                     const Element *weights, u64 tile, u32 run, Element *buffer) {
+                     const Element *weights, u64 tile, u32 run, Element *buffer, bool whole_warp) {
   Place place = locate(pass, arguments, tile, run, thread_index() % pass.slice_threads);
-  if (!place.exists) {
+  if (!place.exists && !whole_warp) {
     return;
   }
   UNROLL_IF_SMALL
   for (u32 table = 0; table < TABLES; table++) {
-    buffer[table_offset(pass, table) + place.offset] =
-        folded_value(arguments, variables, weights, table, place.index);
+    u64 index = place.exists ? place.index : 0;
+    Element value = folded_value(arguments, variables, weights, table, index, whole_warp);
+    if (place.exists) {
+      buffer[table_offset(pass, table) + place.offset] = value;
+    }
   }
 }
 
@@ -81,8 +96,8 @@ DEVICE void fold_run_in_teams(Pass pass, const PassArguments *arguments, u32 var
     for (u32 i = 0; i < team; i++) {
       const Element *source = (const Element *)arguments->sources[table] + index +
                               spread_index(i * 2 * WARP, arguments->source_spread);
-      Unreduced sum = gf_product(source[0], weights[member]);
-      terms[i] = gf_reduce(gf_accumulate(sum, source[team], weights[member + team]));
+      Unreduced sum = gf_product(gf_warp_enter(source[0]), weights[member]);
+      terms[i] = gf_reduce(gf_accumulate(sum, gf_warp_enter(source[team]), weights[member + team]));
     }
     buffer[table_offset(pass, table) + offset] = scatter_sums(terms, team);
   }
@@ -96,7 +111,7 @@ DEVICE void fold_tile(Pass pass, const PassArguments *arguments, u32 variables,
     if (BIND_LOW && SMALL_PRODUCTS && variables >= LINE_BITS && pass.cells >= WARP) {
       fold_run_in_teams(pass, arguments, variables, weights, tile, run, buffer);
     } else {
-      fold_run(pass, arguments, variables, weights, tile, run, buffer);
+      fold_run(pass, arguments, variables, weights, tile, run, buffer, WHOLE_WARPS);
     }
   }
 }
@@ -109,10 +124,11 @@ DEVICE void fold_and_add_tile(Pass pass, const PassArguments *arguments, const E
        run += pass.slices) {
     Place place = locate(pass, arguments, tile, run, thread_index() % pass.slice_threads);
     if (place.exists) {
-      Element addend = ((const Element *)arguments->addend)[place.index];
-      fold_run(pass, arguments, arguments->fold_variables, weights, tile, run, buffer);
+      Element addend = gf_enter(((const Element *)arguments->addend)[place.index]);
+      fold_run(pass, arguments, arguments->fold_variables, weights, tile, run, buffer, false);
       Element *value = buffer + table_offset(pass, arguments->addend_table) + place.offset;
-      *value = gf_add(*value, gf_mul(addend, unpack_element(arguments->addend_scalar, 0)));
+      *value =
+          gf_add(*value, gf_mul(addend, gf_enter(unpack_element(arguments->addend_scalar, 0))));
     }
   }
 }
@@ -124,11 +140,14 @@ DEVICE void store_tile(Pass pass, const PassArguments *arguments, u64 tile, cons
        run += pass.slices) {
     Place place = locate(pass, arguments, tile, run, thread_index() % pass.slice_threads);
     u64 index = spread_index(place.index, arguments->target_spread);
-    if (place.exists) {
+    if (place.exists || WHOLE_WARPS) {
       UNROLL
       for (u32 table = 0; table < TABLES; table++) {
-        ((Element *)arguments->targets[table])[index] =
-            buffer[table_offset(pass, table) + place.offset];
+        u32 offset = place.exists ? table_offset(pass, table) + place.offset : 0;
+        Element value = gf_warp_leave(buffer[offset]);
+        if (place.exists) {
+          ((Element *)arguments->targets[table])[index] = value;
+        }
       }
     }
   }

@@ -45,7 +45,7 @@ DEVICE Element line_at(Element low, Element high, u32 digit) {
   }
   Element even = gf_zero();
   even.word[0] = (Word)(digit & ~1U);
-  Element value = gf_mul_short3_add(slope, even, low);
+  Element value = gf_mul_short3_add(slope, gf_enter(even), low);
   return digit % 2 == 0 ? value : gf_add(value, slope);
 }
 
@@ -94,7 +94,7 @@ DEVICE void add_corners(Pass pass, const PassArguments *arguments, u32 slice, u3
     UNROLL
     for (u32 i = 0; i < TABLES + SCALARS; i++) {
       variables[i] = i < TABLES ? multilinear_at(corners + (i << inner), 1, inner, point)
-                                : unpack_element(arguments->constants, i - TABLES);
+                                : gf_enter(unpack_element(arguments->constants, i - TABLES));
     }
     bool infinite = reaches_infinity(point) || reaches_infinity(slice);
     add_point(&sums[point], variables, infinite, weight);

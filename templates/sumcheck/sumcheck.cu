@@ -68,6 +68,11 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
     if ((duties & FOLDS) == 0) {
       ASYNC_WAIT(0);
     }
+#ifdef WORKING_BASIS
+    if ((duties & FOLDS) == 0 && next < tiles) {
+      enter_tile(pass, arguments, next, fetched);
+    }
+#endif
     block_barrier();
   }
   if (duties & SUMS) {
@@ -110,12 +115,12 @@ DEVICE Element current_value(const PassArguments *arguments, const Element *weig
   }
 #endif
   if (FIRST_ROUNDS != LATER_ROUNDS && arguments->fold_variables == FIRST_ROUNDS) {
-    return folded_value(arguments, FIRST_ROUNDS, weights, table, index);
+    return folded_value(arguments, FIRST_ROUNDS, weights, table, index, false);
   }
   if (arguments->fold_variables == LATER_ROUNDS) {
-    return folded_value(arguments, LATER_ROUNDS, weights, table, index);
+    return folded_value(arguments, LATER_ROUNDS, weights, table, index, false);
   }
-  return folded_value(arguments, arguments->fold_variables, weights, table, index);
+  return folded_value(arguments, arguments->fold_variables, weights, table, index, false);
 }
 
 /* Folds each table that has a target into it, with no gaps. With a receipt, one block does so for
@@ -131,7 +136,7 @@ DEVICE void hand_over(const PassArguments *arguments) {
     u64 index = i & (arguments->count - 1);
     Element *target = (Element *)arguments->targets[table];
     if (target) {
-      target[index] = current_value(arguments, weights, table, index);
+      target[index] = gf_leave(current_value(arguments, weights, table, index));
     }
   }
   if (arguments->receipt) {

@@ -1,5 +1,6 @@
 --- `sumcheck`: the rounds of a composition of tables, several to a pass over memory.
 
+local arithmetic = require("gen.arithmetic")
 local choices = require("templates.sumcheck.choices")
 local expression = require("gen.expression")
 local layout = require("templates.sumcheck.layout")
@@ -79,6 +80,7 @@ local function constants(job, variant)
     TABLES = job.problem.variables,
     WEIGHTED = job.problem.eq or 0,
     WEIGHTS_BYTES = layout.weights_bytes(job),
+    WORKING_BASIS = arithmetic.working_basis(variant),
   }
   local first, later = layout.passes(job, variant)
   local cases = {}
@@ -146,6 +148,10 @@ local function work(job, variant)
   for name, count in pairs(composition(job).calls) do
     calls[name] = (calls[name] or 0) + count * points
   end
+  if arithmetic.working_basis(variant) then
+    calls.gf_warp_enter = tables * (read + (job.shape.size or 1))
+    calls.gf_warp_leave = tables * written
+  end
   local moved = (job.shape.size or 1) + read + (2 - variant.fuse) * written
   if job.problem.row_bits then -- the two reads at full size are of rows, half as long as elements
     moved = moved - (job.shape.size or 1)
@@ -161,7 +167,7 @@ end
 ---@type Template
 return {
   kernel = "templates/sumcheck/sumcheck.cu",
-  axes = { choices.arithmetic_axes(), choices.AXES },
+  axes = { choices.arithmetic_axes(), choices.AXES, arithmetic.convert_axis("limbs") },
   forbid = function(job, variant)
     local _, later = layout.passes(job, variant)
     if later.cells << later.rounds < 1 << variant.first then

@@ -1,6 +1,7 @@
 /* Tiles of the tables, and their way into shared memory. There a tile has each table's values, and
  * then the cells' weights. */
 #include "prelude/async.h"
+#include "templates/common/basis.cu"
 #include "templates/sumcheck/arguments.h"
 
 /* Shared memory serves a line of 2^3 elements of 16 bytes at once, one from each group of banks. */
@@ -116,6 +117,28 @@ DEVICE void copy_tile(Pass pass, const PassArguments *arguments, u32 spread, u64
   }
   async_commit();
 }
+
+#ifdef WORKING_BASIS
+/* Takes the values that this thread has copied, and waited for, into the working basis. */
+DEVICE void enter_tile(Pass pass, const PassArguments *arguments, u64 tile, Element *buffer) {
+  NO_UNROLL
+  for (u32 run = thread_index() / pass.slice_threads; run < corner_count(pass);
+       run += pass.slices) {
+    NO_UNROLL
+    for (u32 first = 0; first < pass.cells; first += pass.slice_threads) {
+      Place place = locate(pass, arguments, tile, run, first + thread_index() % pass.slice_threads);
+      UNROLL
+      for (u32 table = 0; table < TABLES; table++) {
+        u32 offset = table_offset(pass, table) + place.offset;
+        Element value = gf_warp_enter(buffer[place.exists ? offset : 0]);
+        if (place.exists) {
+          buffer[offset] = value;
+        }
+      }
+    }
+  }
+}
+#endif
 
 /* The two factors of one cell's weight. They are loaded ahead of the tile and multiplied after the
  * sums of the one before, so that nothing waits for them. */

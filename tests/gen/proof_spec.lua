@@ -3,9 +3,11 @@ local claims = require("gen.arithmetic.claims")
 local fields = require("tests.support.fields")
 local functions = require("gen.arithmetic.functions")
 local library = require("gen.arithmetic.library")
+local lookup = require("gen.ir.lookup")
 local method = require("gen.arithmetic.method")
 local node = require("gen.ir.node")
 local sliced = require("gen.arithmetic.sliced")
+local teams = require("gen.arithmetic.teams")
 local wide = require("gen.arithmetic.wide")
 
 local GF128 = fields.sparse(128, 7, 2, 1, 0).field
@@ -14,7 +16,7 @@ local LEAN = { clmul = "clmad", karatsuba = 1, reduce = "hybrid", steps = "cscs"
 --- A function whose result has been through `spoil`, which also gets its parameters.
 local function spoiled(name, spoil, field, variant)
   local how = method.new(field or GF128, variant or LEAN)
-  local right = assert(functions.find(how, name) or sliced.find(how, name))
+  local right = assert(functions.find(how, name) or sliced.find(how, name) or teams.find(how, name))
   local function build(_, ...)
     return spoil(right.build(how, ...), ...)
   end
@@ -42,6 +44,31 @@ describe("the proof", function()
     assert_refused("bits 81 and 40 is wrong", spoiled("accumulate", plus(function(_, a, b)
       return one_term(a, b)
     end)))
+  end)
+
+  it("refuses a table with a wrong entry, or one that needs what its team lacks", function()
+    local variant = { clmul = "clmad", karatsuba = 1, reduce = "shift", fixed = "mixed" }
+    local function with_table_of(choose)
+      return spoiled("mul_team8_add", plus(function(a, r)
+        local entry = lookup.entry(3, function(bit)
+          return bit == 2 and node.low(choose(a, r)) or 0
+        end)
+        return node.join(node.make("lookup", { entry, node.high(a[1]) }, 3), node.ZERO)
+      end), GF128, variant)
+    end
+    assert_refused("bits 34 and %d+ is wrong", with_table_of(function(_, r)
+      return r[1]
+    end))
+    assert_refused("its team lacks", with_table_of(function(a)
+      return a[2]
+    end))
+  end)
+
+  it("refuses a product of limbs that is wrong for one pair of bits", function()
+    local variant = { clmul = "clmad", convert = "limbs" }
+    assert_refused("bits 17 and 40 is wrong", spoiled("mul", plus(function(a, b)
+      return node.make("clmad_lo", { (a[1] >> 17) & 1, (b[1] >> 40) & 1 })
+    end), fields.tower(64).field, variant))
   end)
 
   it("refuses an addend that is lost", function()

@@ -186,5 +186,7 @@ gft_status schedule_make(Schedule *schedule, const Request *request, Tiling tili
     cut_output(schedule, transform, request->field.bytes);
   }
   schedule->stages[0].from = ARRAY_INPUT;
+  schedule->stages[0].pass.is_first = true;
+  schedule->stages[schedule->count - 1].pass.is_last = true;
   return GFT_OK;
 }

@@ -64,6 +64,11 @@ DEVICE u32 shuffle32(u32 value, u32 lane) {
   return __shfl_sync(~0U, value, lane);
 }
 
+/* Reads the lane at `place` mod `team`, among the caller's `team` neighbours: a power of two. */
+DEVICE u32 shuffle_in_team(u32 value, u32 place, u32 team) {
+  return __shfl_sync(~0U, value, place, team);
+}
+
 DEVICE u64 shuffle64(u64 value, u32 lane) {
   return __shfl_sync(~0U, value, lane);
 }

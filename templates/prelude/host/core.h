@@ -75,6 +75,10 @@ DEVICE u32 shuffle32(u32 value, u32 lane) {
   return (u32)shuffle64(value, lane);
 }
 
+DEVICE u32 shuffle_in_team(u32 value, u32 place, u32 team) {
+  return shuffle32(value, thread_index() / team * team + place % team);
+}
+
 DEVICE u64 shuffle_xor64(u64 value, u32 lane_mask) {
   return shuffle64(value, thread_index() ^ lane_mask);
 }

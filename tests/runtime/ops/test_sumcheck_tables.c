@@ -164,6 +164,7 @@ static void copies_and_additions_are_right_in_every_round(void **state) {
       {.expr = "a*b", .bind = "low", .variant = "first=3,rounds=3,tail=4,block=128"},
       {.expr = "a*b+a", .eq_weighted = 1, .variant = "first=4,rounds=1,inner=1,fuse=0,tail=6"},
       {.field = "nist163", .expr = "a*b", .bind = "low", .eq_weighted = 1},
+      {.field = "tower64", .expr = "a*b", .variant = "convert=limbs"},
   };
   for (size_t i = 0; i < COUNT_OF(PLANS); i++) {
     Run *run = open_run(PLANS[i]);
