@@ -7,7 +7,7 @@
 static inline uint8_t aes_mul(uint8_t a, uint8_t b) {
   unsigned product = 0;
   for (int bit = 7; bit >= 0; bit--) {
-    product = product << 1 ^ (product >> 7) * 0x11b ^ (b >> bit & 1U) * a;
+    product = product << 1 ^ (product >> 7) * 0x11b ^ ((unsigned)b >> bit & 1) * a;
   }
   return (uint8_t)product;
 }
@@ -28,7 +28,7 @@ static inline Element aes_embed(const Field *field, uint8_t byte) {
   Element sum = {{0}};
   for (int bit = 7; bit >= 0; bit--) {
     sum = field_mul(field, sum, image_of_x);
-    sum.words[0] ^= byte >> bit & 1U;
+    sum.words[0] ^= (unsigned)byte >> bit & 1;
   }
   return sum;
 }

@@ -58,7 +58,8 @@ void ratio_init(Ratio *ratio, const Field *field, uint8_t h) {
     power = aes_mul(power, h);
   }
   for (unsigned plane = 0; plane < 8; plane++) {
-    ratio->residues.feedback[plane / 4] |= (digits[power] >> plane & 1U) * 0xff << plane % 4 * 8;
+    ratio->residues.feedback[plane / 4] |= ((unsigned)digits[power] >> plane & 1) * 0xff
+                                           << plane % 4 * 8;
   }
   find_images(ratio->residues.images, digits);
   for (unsigned d = 0; d < SKIP_NODES; d++) {
