@@ -221,4 +221,20 @@ function arithmetic.counts(job, variant, name)
   return routine and routine.counts or counts.none()
 end
 
+---@type table<Routine, number>
+local repeated_logic = setmetatable({}, { __mode = "k" })
+
+--- The logic instructions that a product saves if its first factor was the last one's second.
+---@param job Job
+---@param variant Variant
+---@param name string
+---@return number
+function arithmetic.repeated_logic(job, variant, name)
+  local routine = assert(routine_named(job, variant, name))
+  local first, second = table.unpack(routine.parameters)
+  repeated_logic[routine] = repeated_logic[routine]
+    or counts.repeated_logic(routine.outputs or {}, first.words, second.words)
+  return repeated_logic[routine]
+end
+
 return arithmetic

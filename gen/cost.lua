@@ -32,6 +32,10 @@ local RESERVED_SHARED_BYTES = 1024 -- by the driver, for each block
 
 cost.PIPES = { "clmad", "logic", "imad", "memory" }
 
+--- In a chain each value is a factor twice in a row, and the compiler masks and splits it once for
+--- both. It keeps nothing from one turn of a loop for the next, so only this share is sure to gain.
+local CHAIN_REUSE = { gf_mul = 1 / 2, gf_mul_packed = 1 / 2 }
+
 --- Adds up the instructions of every field function that some work calls.
 ---@param job Job
 ---@param variant Variant
@@ -42,6 +46,7 @@ function cost.demand(job, variant, work)
     clmad = 0,
     logic = work.logic or 0,
     imad = 0,
+    short_imad = 0,
     bytes = work.bytes,
     seconds = work.seconds or 0,
   }
@@ -50,6 +55,10 @@ function cost.demand(job, variant, work)
     local calls = work.calls[name] + 0.0
     if calls > 0 then
       counts.add(demand, arithmetic.counts(job, variant, name), calls)
+      if job.problem.chain and CHAIN_REUSE[name] then
+        local repeated = arithmetic.repeated_logic(job, variant, name)
+        demand.logic = demand.logic - CHAIN_REUSE[name] * calls * repeated
+      end
     end
   end
   return demand
@@ -78,10 +87,12 @@ end
 ---@return Prediction
 function cost.on_card(card, demand)
   local clocks = card.sm_count * card.hertz
+  -- A multiply whose result fits a register is as fast as logic.
+  local wide_imad = demand.imad - demand.short_imad
   local busy = {
     clmad = demand.clmad / (card.clmad * clocks),
     logic = demand.logic / (card.logic * clocks),
-    imad = demand.imad / (card.imad * clocks),
+    imad = (wide_imad / card.imad + demand.short_imad / card.logic) / clocks,
     memory = demand.bytes / card.bytes_per_second,
   }
   local limit = "memory"

@@ -58,6 +58,23 @@ describe("the cost model", function()
     end
   end)
 
+  it("finds short integer multiplies as fast as logic", function()
+    local demand = { clmad = 0, logic = 64, imad = 64, short_imad = 64, bytes = 0, seconds = 0 }
+    local busy = cost.on_card(cards.named("H200"), demand).busy
+    assert.near(1, busy.imad / busy.logic, 1e-9)
+  end)
+
+  it("lets a chain add a factor's halves once for two products, half of the time", function()
+    local job, work = job_on("H200"), { calls = { gf_mul = 2 }, bytes = 0 }
+    local function logic(karatsuba)
+      local variant = { clmul = "clmad", karatsuba = karatsuba, reduce = "fold" }
+      return cost.demand(job, variant, work).logic
+    end
+    local schoolbook, split = logic(0), logic(1)
+    job.problem.chain = nil
+    assert.same({ schoolbook, split + 2 }, { logic(0), logic(1) })
+  end)
+
   it("finds what limits occupancy", function()
     local card, entry = cards.named("H200"), { block = 256 }
     assert.equal(1, cost.occupancy(card, entry, "all", 32))

@@ -124,6 +124,16 @@ static void shipped_measurements_need_no_gpu(void **state) {
   ASSERT_CONTAINS(json, "\"measurements\": \"those that ship with gftune\"");
 }
 
+static void the_model_is_within_15_percent_where_it_is_weakest(void **state) {
+  (void)state;
+  const char *const fields[] = {"gf8", "gf32", "tower8"};
+  for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    const char *json = assert_exit(PREDICT("--gpu", "H200", "--field", fields[i], "--json"), 0).out;
+    double error = number_after(json, "\"model_median_error\":");
+    assert_true(error > 0 && error < 0.15);
+  }
+}
+
 static void the_page_has_four_charts_and_stands_alone(void **state) {
   (void)state;
   const char *const operations[] = {"mulchain", "dot"};
@@ -260,6 +270,7 @@ int main(void) {
       cmocka_unit_test(measurements_outrank_and_judge_predictions),
       cmocka_unit_test(a_baseline_does_not_speak_for_its_launch),
       cmocka_unit_test(shipped_measurements_need_no_gpu),
+      cmocka_unit_test(the_model_is_within_15_percent_where_it_is_weakest),
       cmocka_unit_test(the_page_has_four_charts_and_stands_alone),
       cmocka_unit_test(every_operation_can_be_explored),
       cmocka_unit_test(the_rows_surround_the_best_prediction),
