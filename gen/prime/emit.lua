@@ -22,7 +22,8 @@ local MOVED = { logic = 0, mixed = 0.5, multiply = 1 }
 
 ---@class Emitter
 ---@field statements string[]
----@field counts Counts
+---@field costs table<string, number>[] of each statement
+---@field factors table<string, string> of each product of two words, as Words
 ---@field words table<Integer, string[]>
 ---@field moved number
 ---@field moves_words boolean one-word additions can move
@@ -66,7 +67,7 @@ function Emitter:declare(count, cost, format, ...)
   local name = "t" .. #self.statements + 1
   local type = count == 1 and "u32" or count == 2 and "u64" or "Words"
   table.insert(self.statements, ("%s %s = %s;"):format(type, name, format:format(...)))
-  counts.add(self.counts, cost, 1)
+  table.insert(self.costs, cost)
   if count <= 2 then
     return count == 1 and { name } or { ("low32(%s)"):format(name), ("high32(%s)"):format(name) }
   end
@@ -146,12 +147,17 @@ function Emitter:combine(a, sign, b)
   end
   local left = emit.joined(table.move(a, #result + 1, #a, 1, {}))
   local right = emit.joined(table.move(b, #result + 1, #a, 1, {}))
-  local format, cost = "%s " .. sign .. " %s", { logic = count }
+  local format = "%s " .. sign .. " %s"
+  -- The compiler puts the last word of a sum, which has no carry to give, on the multiply pipe.
+  local cost = count == 1 and { logic = 1 } or { logic = count - 1, imad = NARROW }
   local can_move = count == 1 and self.moves_words and not right:find("^0x")
-  if count > 2 then
+  if count == 3 and sign == "+" and self.factors[right] then
+    format, cost = "multiply_add_words(%s, %s)", { logic = 1, imad = 1 }
+    left, right = self.factors[right], left
+  elseif count > 2 then
     format = sign == "+" and "add_words(%s, %s)" or "subtract_words(%s, %s)"
   elseif can_move and self:takes_multiply_pipe() then
-    format = sign == "+" and "add_by_multiply(%s, %s)" or "subtract_by_multiply(%s, %s)"
+    format = sign == "+" and "%s + %s * hidden_one()" or "%s + %s * hidden_ones()"
     cost = { imad = NARROW }
   end
   return table.move(self:declare(count, cost, format, left, right), 1, count, #result + 1, result)
@@ -168,7 +174,10 @@ function Emitter:word_product(a, b, count)
   elseif b == ALL_ONES and not self:takes_multiply_pipe() then
     return self:combine({ "0", a }, "-", { a, "0" })
   end
-  return self:declare(2, { imad = 1 }, "multiply_wide(%s, %s)", a, b)
+  b = b == ALL_ONES and "hidden_ones()" or b
+  local product = self:declare(2, { imad = 1 }, "multiply_wide(%s, %s)", a, b)
+  self.factors[emit.joined({ product[1], product[2], "0" })] = a .. ", " .. b
+  return product
 end
 
 --- The sum of the products of words that have the same weight, in at most `count` words.
@@ -324,6 +333,30 @@ local function words_read(value, count)
   return count
 end
 
+--- Leaves out the statements that nothing reads, such as products that a sum took in.
+---@param results string[][]
+---@return string[]
+---@return Counts
+function Emitter:needed_statements(results)
+  local is_read, kept, total = {}, {}, counts.none()
+  local function read(text)
+    for number in text:gmatch("%f[%w]t(%d+)") do
+      is_read[tonumber(number)] = true
+    end
+  end
+  for _, words in ipairs(results) do
+    read(table.concat(words, " "))
+  end
+  for i = #self.statements, 1, -1 do
+    if is_read[i] then
+      read(self.statements[i])
+      table.insert(kept, 1, self.statements[i])
+      counts.add(total, self.costs[i], 1)
+    end
+  end
+  return kept, total
+end
+
 --- The statements that compute a circuit.
 ---@param outputs Integer[]
 ---@param widths integer[] the words wanted of each
@@ -344,7 +377,7 @@ function emit.statements(outputs, widths, method)
       wanted[operand] = math.max(wanted[operand] or 0, words_read(value, wanted[value]))
     end
   end
-  local self = { statements = {}, counts = counts.none(), words = {}, owed = 0 }
+  local self = { statements = {}, costs = {}, factors = {}, words = {}, owed = 0 }
   self.moved, self.moves_words = MOVED[method.adds or "multiply"], method.field.bytes == 4
   setmetatable(self, Emitter)
   for _, value in ipairs(order) do
@@ -353,7 +386,8 @@ function emit.statements(outputs, widths, method)
   for i, output in ipairs(outputs) do
     results[i] = self:first_words(output, widths[i])
   end
-  return self.statements, results, self.counts
+  local statements, total = self:needed_statements(results)
+  return statements, results, total
 end
 
 return emit

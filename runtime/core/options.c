@@ -41,6 +41,8 @@ const Option OPTIONS[] = {
     OPTION(scalars, OPTION_TEXT),
     OPTION(transposed, OPTION_SWITCH),
     OPTION(known_sums, OPTION_SWITCH),
+    OPTION(order, OPTION_TEXT),
+    OPTION(coset, OPTION_NUMBER),
     // clang-format on
 };
 

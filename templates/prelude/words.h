@@ -21,13 +21,14 @@ DEVICE u32 lesser_word(u32 a, u32 b) {
   return a < b ? a : b;
 }
 
-/* These run on the multiply pipe, since the compiler cannot see their factors. */
-DEVICE u32 add_by_multiply(u32 a, u32 b) {
+/* A product by these stays one instruction on the multiply pipe, since the compiler cannot see
+ * them. */
+DEVICE u32 hidden_one(void) {
   OPAQUE_TABLE u32 one = 1;
-  return b * one + a;
+  return one;
 }
 
-DEVICE u32 subtract_by_multiply(u32 a, u32 b) {
-  OPAQUE_TABLE u32 minus_one = ~0U;
-  return b * minus_one + a;
+DEVICE u32 hidden_ones(void) {
+  OPAQUE_TABLE u32 ones = ~0U;
+  return ones;
 }

@@ -1,4 +1,5 @@
-/* The additive NTT, and Reed-Solomon encoding by it. These plans fix their shape, so they need the
+/* The NTT, which in a binary field is the additive one, and Reed-Solomon encoding by it.
+ * These plans fix their shape, so they need the
  * `size` option. They need scratch only where the `second_buffer` option allows it. */
 #ifndef GFTUNE_NTT_H
 #define GFTUNE_NTT_H
@@ -6,7 +7,8 @@
 #include "plan.h"
 
 /* Plan "ntt": transforms `size` elements, which are `lanes` interleaved transforms of a power of
- * two positions, in natural order. `out` may be `in`, but must not otherwise overlap it. */
+ * two positions, in natural order unless a prime field's `order` says otherwise. `out` may be `in`,
+ * but must not otherwise overlap it. */
 GFT_API gft_status gft_ntt(const gft_plan *plan, void *out, const void *in,
                            const gft_launch *launch, gft_error *error);
 

@@ -56,6 +56,7 @@ GFT_API void gft_pipeline_free(gft_pipeline *pipeline);
  *   square, inv     1                                likewise
  *   map             one for each variable            likewise
  *   dot             2                                one element
+ *   ntt             1: any number of whole inputs    the transform of each; it may be the input
  *   encode          1: any number of whole messages  a codeword for each
  *
  * The output must not otherwise overlap an input, except for dot's, which is written last. A fault

@@ -12,7 +12,7 @@ typedef struct gft_plan gft_plan;
  * releases only append members. The plan keeps no pointer into the struct. */
 typedef struct gft_plan_options {
   size_t struct_size;
-  const char *field;   /* a name or a modulus; the default is "gf128" */
+  const char *field;   /* a name, a modulus or "prime:P"; the default is "gf128" */
   const char *variant; /* "axis=value,..."; axes left out take the best known value that fits */
   /* One input's elements (blocks for the hashes, leaves for merkle). Where the launch function
    * takes a size, this only chooses among tuned variants, and the default is a large one. */
@@ -33,7 +33,7 @@ typedef struct gft_plan_options {
   uint64_t inverse;           /* ntt: non-zero for the inverse transform */
   uint64_t lanes;             /* ntt, encode, commit: interleaved transforms; the default is 1 */
   uint64_t second_buffer;     /* ntt, encode, commit: non-zero allows output-sized scratch */
-  const char *preset;         /* encode, commit: "binius64" or "flock" */
+  const char *preset;         /* encode, commit: "binius64" or "flock"; encode: "plonky3" */
   uint64_t log_inv_rate;      /* encode, commit: the rate is 2^-log_inv_rate */
 
   const char *suite;   /* merkle, commit: the hash suite */
@@ -60,6 +60,9 @@ typedef struct gft_plan_options {
   uint64_t transposed; /* encode: non-zero for the transpose of the encoder */
 
   uint64_t known_sums; /* skipround: non-zero if launches get the column sums of a AND b */
+
+  const char *order; /* ntt in a prime field: "natural" (default) or "reversed" */
+  uint64_t coset;    /* ntt in a prime field: the G of the points G w^i; the default is 1 */
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -18,8 +18,9 @@ static uint64_t digest_count(const Call *call) {
 }
 
 static const Parameter PARAMETERS[] = {
-    PARAMETER_FIELD,         PARAMETER_PRESET,       PARAMETER_LANES,
-    PARAMETER_SECOND_BUFFER, PARAMETER_LOG_INV_RATE, PARAMETER_SUITE,
+    PARAMETER_FIELD,        PARAMETER_PRESET("binius64", "flock"),
+    PARAMETER_LANES,        PARAMETER_SECOND_BUFFER,
+    PARAMETER_LOG_INV_RATE, PARAMETER_SUITE,
 };
 
 static const Operand OPERANDS[] = {

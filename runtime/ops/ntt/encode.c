@@ -4,14 +4,15 @@
 #include "runtime/ops/ntt/checks.h"
 #include "runtime/ops/ntt/passes.h"
 #include "runtime/ops/ntt/reference.h"
+#include "runtime/ops/prime_ntt/transform.h"
 
 static const Parameter PARAMETERS[] = {
     PARAMETER_FIELD,
-    PARAMETER_PRESET,
+    PARAMETER_PRESET("binius64", "flock", "plonky3"),
     PARAMETER_LANES,
     PARAMETER_SECOND_BUFFER,
     PARAMETER_LOG_INV_RATE,
-    {MEMBER(transposed), IN_PROBLEM,
+    {MEMBER(transposed), IN_PROBLEM, .binary_only = true,
      .about = "the transpose, from a codeword's length to a message's"},
 };
 
@@ -84,10 +85,21 @@ static const Case CASES[] = {
     {{.size = 1 << 19, .preset = "flock", .log_inv_rate = 1, .transposed = 1}, .host_size = 0},
 };
 
+static const Operation IN_PRIME_FIELDS = {
+    .name = "encode",
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
+    DECLARE_CASES(CASES),
+    .describe = prime_describe_encode,
+    PRIME_TRANSFORM_MEMBERS,
+};
+
 const Operation ENCODE_OPERATION = {
     .name = "encode",
-    .summary = "Reed-Solomon encoding, as binius64 or flock does it",
+    .summary = "Reed-Solomon encoding, as binius64, flock or Plonky3 does it",
     .template_path = "templates/ntt/passes.lua",
+    .fields = FIELDS_ANY,
+    .in_prime_fields = &IN_PRIME_FIELDS,
     .streams = STREAMS_MESSAGES,
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),

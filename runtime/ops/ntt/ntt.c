@@ -4,17 +4,24 @@
 #include "runtime/ops/ntt/checks.h"
 #include "runtime/ops/ntt/passes.h"
 #include "runtime/ops/ntt/reference.h"
+#include "runtime/ops/prime_ntt/transform.h"
 
 static const Parameter PARAMETERS[] = {
     PARAMETER_FIELD,
     PARAMETER_LANES,
     PARAMETER_SECOND_BUFFER,
-    {MEMBER(basis), .about = "the basis of the domain", CHOICES("standard", "gao-mateer")},
+    {MEMBER(basis), .about = "the basis of the domain", CHOICES("standard", "gao-mateer"),
+     .binary_only = true},
     {MEMBER(basis_elements), .about = "the elements of a basis of your own", .flag = "basis",
-     .elements = true},
-    {MEMBER(log_domain), .about = "the log of the domain; the default is the data's own"},
-    {MEMBER(skip), .about = "how many of the first layers to leave out"},
+     .elements = true, .binary_only = true},
+    {MEMBER(log_domain), .about = "the log of the domain; the default is the data's own",
+     .binary_only = true},
+    {MEMBER(skip), .about = "how many of the first layers to leave out", .binary_only = true},
     {MEMBER(inverse), .about = "the inverse transform"},
+    {MEMBER(order), .about = "in a prime field, the order of the evaluations",
+     CHOICES("natural", "reversed"), .prime_only = true},
+    {MEMBER(coset), .about = "in a prime field, the G of the points G w^i; the default is 1",
+     .least = 1, .prime_only = true},
 };
 
 static const Operand OPERANDS[] = {
@@ -36,10 +43,22 @@ static const Case CASES[] = {
     {{.size = 1 << 28}, .host_size = 0},
 };
 
+static const Operation IN_PRIME_FIELDS = {
+    .name = "ntt",
+    DECLARE_PARAMETERS(PARAMETERS),
+    DECLARE_OPERANDS(OPERANDS),
+    DECLARE_CASES(CASES),
+    .describe = prime_describe_ntt,
+    PRIME_TRANSFORM_MEMBERS,
+};
+
 const Operation NTT_OPERATION = {
     .name = "ntt",
-    .summary = "the additive NTT, forward or inverse",
+    .summary = "the NTT, forward or inverse; in a binary field, the additive one",
     .template_path = "templates/ntt/passes.lua",
+    .fields = FIELDS_ANY,
+    .in_prime_fields = &IN_PRIME_FIELDS,
+    .streams = STREAMS_MESSAGES,
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),
     .fixed_shape = true,

@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Makes the request's Transform, with the lanes and positions of the input. */
-static gft_status describe_input(Request *request, gft_error *error) {
+gft_status transform_describe_input(Request *request, gft_error *error) {
   const gft_plan_options *options = &request->options;
   if (request->field.degree > TRANSFORM_MAX_DEGREE) {
     return FAIL(error, GFT_ERROR_UNSUPPORTED,
@@ -72,7 +71,7 @@ static gft_status describe_basis(Request *request, gft_error *error) {
 
 gft_status transform_describe_ntt(Request *request, gft_error *error) {
   const gft_plan_options *options = &request->options;
-  TRY(describe_input(request, error));
+  TRY(transform_describe_input(request, error));
   Transform *transform = request->detail;
   unsigned layers = transform->log_positions;
   TRY(set_domain(request, options->log_domain != 0 ? options->log_domain : layers, error));
@@ -96,6 +95,12 @@ gft_status transform_describe_ntt(Request *request, gft_error *error) {
 
 static gft_status describe_preset(Request *request, gft_error *error) {
   Transform *transform = request->detail;
+  if (strcmp(request->options.preset, "plonky3") == 0) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the preset plonky3 needs a prime field, and %s is binary: choose one such as "
+                "babybear-monty",
+                request->field.name);
+  }
   transform->reversed = strcmp(request->options.preset, "binius64") == 0;
   if (transform->reversed && !is_power_of_two(transform->lanes)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
@@ -106,10 +111,8 @@ static gft_status describe_preset(Request *request, gft_error *error) {
   return GFT_OK;
 }
 
-gft_status transform_describe_encode(Request *request, gft_error *error) {
+gft_status transform_add_copies(Request *request, gft_error *error) {
   uint64_t log_inv_rate = request->options.log_inv_rate;
-  TRY(describe_input(request, error));
-  TRY(describe_preset(request, error));
   if (request->options.size > MAX_SIZE >> log_inv_rate) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "the codeword would be past the limit of 2^%d elements",
                 LOG_MAX_SIZE);
@@ -118,6 +121,14 @@ gft_status transform_describe_encode(Request *request, gft_error *error) {
   transform->log_copies = (unsigned)log_inv_rate;
   transform->skip = transform->log_copies;
   transform->log_positions += transform->log_copies;
+  return GFT_OK;
+}
+
+gft_status transform_describe_encode(Request *request, gft_error *error) {
+  TRY(transform_describe_input(request, error));
+  TRY(describe_preset(request, error));
+  TRY(transform_add_copies(request, error));
+  Transform *transform = request->detail;
   TRY(set_domain(request, transform->log_positions, error));
   const char *basis = transform->reversed ? "gao-mateer" : "standard";
   return basis_by_name(transform, &request->field, basis, error);

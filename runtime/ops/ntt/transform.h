@@ -16,9 +16,9 @@ enum {
   {MEMBER(second_buffer), IN_SHAPE, .about = "allow scratch memory of the output's size"}
 
 /* What encode and commit share. */
-#define PARAMETER_PRESET \
+#define PARAMETER_PRESET(...) \
   {MEMBER(preset), IN_PROBLEM, "whose encoding to match", .required = true, \
-   CHOICES("binius64", "flock")}
+   CHOICES(__VA_ARGS__)}
 #define PARAMETER_LOG_INV_RATE \
   {MEMBER(log_inv_rate), IN_SHAPE, "R, for the rate 2^-R", .required = true, .least = 1, \
    .most = MAX_LOG_INV_RATE}
@@ -41,6 +41,12 @@ typedef struct Transform {
   unsigned cut_bits; /* the transposed encoder keeps the first 2^-cut_bits of the output; else 0 */
   Element basis[TRANSFORM_MAX_DEGREE];
 } Transform;
+
+/* Makes the request's Transform, with the lanes and positions of the input. */
+gft_status transform_describe_input(Request *request, gft_error *error);
+
+/* Lengthens it by the rate. */
+gft_status transform_add_copies(Request *request, gft_error *error);
 
 /* The `describe` of ntt, and of the operations that take a preset and a rate. */
 gft_status transform_describe_ntt(Request *request, gft_error *error);

@@ -69,6 +69,8 @@ _native.complete_plan_options(
         "scalars": "text",
         "transposed": "switch",
         "known_sums": "switch",
+        "order": "text",
+        "coset": "number",
     }
 )
 
@@ -513,7 +515,7 @@ class Evaluate(Operation):
 
 
 class Ntt(Operation):
-    """The additive NTT, forward or inverse."""
+    """The NTT, forward or inverse; in a binary field, the additive one."""
 
     def __init__(
         self,
@@ -527,6 +529,8 @@ class Ntt(Operation):
         log_domain: int | None = None,
         skip: int | None = None,
         inverse: bool = False,
+        order: Literal["natural", "reversed"] = "natural",
+        coset: int | None = None,
         variant: str | None = None,
     ) -> None:
         """
@@ -538,6 +542,8 @@ class Ntt(Operation):
         log_domain: the log of the domain; the default is the data's own
         skip: how many of the first layers to leave out
         inverse: the inverse transform
+        order: in a prime field, the order of the evaluations
+        coset: in a prime field, the G of the points G w^i; the default is 1
         variant: axis=value,...; other axes take the best known value
         """
         super().__init__(
@@ -551,6 +557,8 @@ class Ntt(Operation):
             log_domain=log_domain,
             skip=skip,
             inverse=inverse,
+            order=order,
+            coset=coset,
             variant=variant,
         )
 
@@ -565,10 +573,11 @@ class Ntt(Operation):
         Operand("out", "output", "elements", mirrors=True),
         Operand("data", "input", "elements"),
     )
+    _STREAMS = True
 
 
 class Encode(ntt.Encoder):
-    """Reed-Solomon encoding, as binius64 or flock does it."""
+    """Reed-Solomon encoding, as binius64, flock or Plonky3 does it."""
 
     def __init__(
         self,
@@ -576,7 +585,7 @@ class Encode(ntt.Encoder):
         size: int,
         *,
         field: FieldName = "gf128",
-        preset: Literal["binius64", "flock"],
+        preset: Literal["binius64", "flock", "plonky3"],
         lanes: int = 1,
         second_buffer: bool = False,
         log_inv_rate: int,

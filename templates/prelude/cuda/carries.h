@@ -19,3 +19,12 @@ DEVICE Words subtract_words(Words a, Words b) {
         "r"(b.word[0]), "r"(b.word[1]), "r"(b.word[2]), "r"(b.word[3]), "r"(b.word[4]));
   return c;
 }
+
+/* a b + c, in three words. Written so, the multiply adds and gives its carry in one instruction. */
+DEVICE Words multiply_add_words(u32 a, u32 b, Words c) {
+  Words sum = {{0}};
+  asm("mad.lo.cc.u32 %0, %3, %4, %5; madc.hi.cc.u32 %1, %3, %4, %6; addc.u32 %2, %7, 0;"
+      : "=r"(sum.word[0]), "=r"(sum.word[1]), "=r"(sum.word[2])
+      : "r"(a), "r"(b), "r"(c.word[0]), "r"(c.word[1]), "r"(c.word[2]));
+  return sum;
+}

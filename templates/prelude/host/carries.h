@@ -19,3 +19,8 @@ DEVICE Words subtract_words(Words a, Words b) {
   }
   return a;
 }
+
+DEVICE Words multiply_add_words(u32 a, u32 b, Words c) {
+  u64 product = multiply_wide(a, b);
+  return add_words(c, words(low32(product), high32(product), 0, 0, 0));
+}

@@ -141,6 +141,8 @@ structs! {
         scalars: *const c_char,
         transposed: u64,
         known_sums: u64,
+        order: *const c_char,
+        coset: u64,
     }
     gft_launch {
         stream: *mut c_void,

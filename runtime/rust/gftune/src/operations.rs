@@ -709,7 +709,7 @@ impl Evaluate {
 }
 
 plan_type! {
-    /// The additive NTT, forward or inverse.
+    /// The NTT, forward or inverse; in a binary field, the additive one.
     Ntt, NttBuilder, c"ntt"
 }
 
@@ -759,6 +759,18 @@ impl<'a> NttBuilder<'a> {
     /// The inverse transform.
     pub fn inverse(mut self, value: bool) -> Self {
         self.options.switch(offset!(inverse), value);
+        self
+    }
+
+    /// In a prime field, the order of the evaluations. It is one of `natural`, `reversed`.
+    pub fn order(mut self, value: &str) -> Self {
+        self.options.text(offset!(order), value);
+        self
+    }
+
+    /// In a prime field, the G of the points G w^i; the default is 1.
+    pub fn coset(mut self, value: u64) -> Self {
+        self.options.number(offset!(coset), value);
         self
     }
 
@@ -812,7 +824,7 @@ impl Ntt {
 }
 
 plan_type! {
-    /// Reed-Solomon encoding, as binius64 or flock does it.
+    /// Reed-Solomon encoding, as binius64, flock or Plonky3 does it.
     Encode, EncodeBuilder, c"encode"
 }
 
@@ -823,7 +835,7 @@ impl EncodeBuilder<'_> {
         self
     }
 
-    /// Whose encoding to match. It is one of `binius64`, `flock`. It is required.
+    /// Whose encoding to match. It is one of `binius64`, `flock`, `plonky3`. It is required.
     pub fn preset(mut self, value: &str) -> Self {
         self.options.text(offset!(preset), value);
         self

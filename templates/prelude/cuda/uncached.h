@@ -1,0 +1,13 @@
+/* Loads from global memory that say how it is cached. */
+
+/* As load_coherent64. */
+DEVICE u32 load_uncached32(const void *address) {
+  return __ldcg((const u32 *)address);
+}
+
+/* Memory that no kernel changes while this one runs. */
+DEVICE Bytes16 load_constant16(const Bytes16 *address) {
+  ulonglong2 words = __ldg((const ulonglong2 *)address);
+  Bytes16 value = {words.x, words.y};
+  return value;
+}
