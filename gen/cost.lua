@@ -32,8 +32,9 @@ local RESERVED_SHARED_BYTES = 1024 -- by the driver, for each block
 
 cost.PIPES = { "clmad", "logic", "imad", "memory" }
 
---- In a chain each value is a factor twice in a row, and the compiler masks and splits it once for
---- both. It keeps nothing from one turn of a loop for the next, so only this share is sure to gain.
+--- In a chain each value is a factor twice in a row, and in a binary field the compiler masks and
+--- splits it once for both. It keeps nothing from one turn of a loop for the next, so only this
+--- share of the products is sure to gain.
 local CHAIN_REUSE = { gf_mul = 1 / 2, gf_mul_packed = 1 / 2 }
 
 --- Adds up the instructions of every field function that some work calls.
@@ -55,7 +56,7 @@ function cost.demand(job, variant, work)
     local calls = work.calls[name] + 0.0
     if calls > 0 then
       counts.add(demand, arithmetic.counts(job, variant, name), calls)
-      if job.problem.chain and CHAIN_REUSE[name] then
+      if job.problem.chain and CHAIN_REUSE[name] and not job.field.prime then
         local repeated = arithmetic.repeated_logic(job, variant, name)
         demand.logic = demand.logic - CHAIN_REUSE[name] * calls * repeated
       end

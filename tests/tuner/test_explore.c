@@ -160,6 +160,14 @@ static void every_operation_can_be_explored(void **state) {
   }
 }
 
+static void a_prime_field_can_be_explored(void **state) {
+  (void)state;
+  CommandResult result =
+      PREDICT("--field", "babybear", "--gpu", "H200", "--html", test_path("page"));
+  ASSERT_CONTAINS(assert_exit(result, 0).out, "Best: ");
+  assert_null(strstr(result.out, "0 clmad"));
+}
+
 static void the_rows_surround_the_best_prediction(void **state) {
   (void)state;
   const char *json = assert_exit(PREDICT("ntt", "--gpu", "A100", "--json"), 0).out;
@@ -273,6 +281,7 @@ int main(void) {
       cmocka_unit_test(the_model_is_within_15_percent_where_it_is_weakest),
       cmocka_unit_test(the_page_has_four_charts_and_stands_alone),
       cmocka_unit_test(every_operation_can_be_explored),
+      cmocka_unit_test(a_prime_field_can_be_explored),
       cmocka_unit_test(the_rows_surround_the_best_prediction),
       cmocka_unit_test(the_verdict_comes_first),
       cmocka_unit_test(no_prediction_claims_more_than_the_best),

@@ -131,8 +131,10 @@ function wording.reason(self)
     local share = busy[pipe] / seconds
     parts[#parts + 1] = share >= 0.05 and pipe .. " " .. wording.percent(share) or nil
   end
-  return ("It takes %s clmad and %s logic instructions for each %s.%s"):format(
-    wording.number(best.counts.clmad),
+  local multiplier = best.counts.clmad > 0 and "clmad" or "imad"
+  return ("It takes %s %s and %s logic instructions for each %s.%s"):format(
+    wording.number(best.counts[multiplier]),
+    multiplier,
     wording.number(best.counts.logic),
     wording.item(self),
     #parts > 0 and (" Time busy, by the cost model: %s."):format(table.concat(parts, ", ")) or ""
