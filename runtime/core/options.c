@@ -43,6 +43,7 @@ const Option OPTIONS[] = {
     OPTION(known_sums, OPTION_SWITCH),
     OPTION(order, OPTION_TEXT),
     OPTION(coset, OPTION_NUMBER),
+    OPTION(shifts, OPTION_BYTES),
     // clang-format on
 };
 

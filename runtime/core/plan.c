@@ -115,6 +115,12 @@ gft_status plan_kernel(const gft_plan *plan, const char *name, const Kernel **ke
   return GFT_OK;
 }
 
+gft_status plan_upload(const gft_plan *plan, void **memory, const void *data, uint64_t bytes,
+                       gft_error *error) {
+  TRY(gft_alloc(plan->context, memory, bytes, error));
+  return gft_upload(plan->context, *memory, data, bytes, NULL, error);
+}
+
 uint64_t plan_block_limit(const gft_plan *plan) {
   uint64_t waves = settings_number(plan->variant, "waves", 0);
   uint64_t sm_count = (uint64_t)device_info(plan->device)->model.sm_count;

@@ -33,6 +33,10 @@ gft_status plan_allocate_state(gft_plan *plan, size_t bytes, gft_error *error);
 gft_status plan_kernel(const gft_plan *plan, const char *name, const Kernel **kernel,
                        gft_error *error);
 
+/* For `prepare`: copies data into new device memory, which `release` frees even if this fails. */
+gft_status plan_upload(const gft_plan *plan, void **memory, const void *data, uint64_t bytes,
+                       gft_error *error);
+
 /* The most blocks that the `waves` axis allows a launch: that many for each SM, or for "all" as
  * many as a grid can hold. */
 uint64_t plan_block_limit(const gft_plan *plan);

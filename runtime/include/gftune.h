@@ -11,6 +11,7 @@
 #include "gftune/context.h"
 #include "gftune/elementwise.h"
 #include "gftune/field.h"
+#include "gftune/frifold.h"
 #include "gftune/generic.h"
 #include "gftune/grind.h"
 #include "gftune/hash.h"
@@ -20,7 +21,9 @@
 #include "gftune/pipeline.h"
 #include "gftune/plan.h"
 #include "gftune/scatter.h"
+#include "gftune/shifted.h"
 #include "gftune/status.h"
 #include "gftune/sumcheck.h"
+#include "gftune/trees.h"
 
 #endif

@@ -23,7 +23,7 @@ static bool is_elective(const Operand *operand) {
 }
 
 bool run_takes(const Operation *operation, const Parameter *parameter) {
-  bool from_input = parameter->member == MEMBER(size);
+  bool from_input = parameter->member == MEMBER(size) && !operation->fixed_shape;
   for (size_t i = 0; i < operation->operand_count; i++) {
     if (operation->operands[i].gives == parameter->member) {
       from_input = operation->operands[i].holds != HOLDS_NUMBER;

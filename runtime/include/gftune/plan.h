@@ -63,6 +63,9 @@ typedef struct gft_plan_options {
 
   const char *order; /* ntt in a prime field: "natural" (default) or "reversed" */
   uint64_t coset;    /* ntt in a prime field: the G of the points G w^i; the default is 1 */
+
+  const void *shifts; /* operands, slotsums, wordsums: as gft_shifted_options sets it */
+  uint64_t shifts_bytes;
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -64,12 +64,6 @@ static void write_stages(const gft_plan *plan, const Schedule *schedule, Text *s
   }
 }
 
-static gft_status upload(const gft_plan *plan, void **memory, const void *data, uint64_t bytes,
-                         gft_error *error) {
-  TRY(gft_alloc(plan->context, memory, bytes, error));
-  return gft_upload(plan->context, *memory, data, bytes, NULL, error);
-}
-
 static gft_status install(gft_plan *plan, const Schedule *schedule, uint32_t fan_in, Text *steps,
                           gft_error *error) {
   Sparse *sparse = plan->state;
@@ -81,9 +75,9 @@ static gft_status install(gft_plan *plan, const Schedule *schedule, uint32_t fan
   }
   write_stages(plan, schedule, steps);
   TRY(text_check(steps, error));
-  TRY(upload(plan, &sparse->steps, text_string(steps), steps->length, error));
+  TRY(plan_upload(plan, &sparse->steps, text_string(steps), steps->length, error));
   uint64_t words = (uint64_t)schedule->starts[schedule->levels] * (fan_in + 1);
-  return upload(plan, &sparse->records, schedule->records, words * sizeof(uint32_t), error);
+  return plan_upload(plan, &sparse->records, schedule->records, words * sizeof(uint32_t), error);
 }
 
 gft_status sparse_prepare(gft_plan *plan, gft_error *error) {

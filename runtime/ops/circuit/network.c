@@ -12,22 +12,18 @@ enum {
   MAX_LOG_SAMPLE_INPUTS = 24
 };
 
-static uint32_t draw_below(Random *random, uint64_t end) {
-  return (uint32_t)((random_next(random) >> 32) * end >> 32);
-}
-
 /* A node of the sample `chains`, which is shaped like a hash run backward: many thin layers that
  * each add to the one before, and then some outputs that add up inputs alone. */
 static uint32_t *draw_chain_node(uint32_t *terms, uint64_t inputs, uint64_t node, Random *random) {
   uint64_t layer = max_u64(1, 2 * inputs / CHAIN_LAYERS);
   *terms++ = (uint32_t)(node % inputs);
   if (node < layer || node >= 2 * inputs) {
-    *terms++ = draw_below(random, inputs);
+    *terms++ = random_below(random, inputs);
     return terms;
   }
   *terms++ = (uint32_t)(inputs + node - layer);
   if (random_next(random) % 8 == 0) {
-    *terms++ = draw_below(random, inputs + node - node % layer);
+    *terms++ = random_below(random, inputs + node - node % layer);
   }
   return terms;
 }
@@ -64,25 +60,45 @@ static gft_status draw_sample(Request *request, uint64_t inputs, gft_error *erro
   for (uint64_t node = 0; node < nodes; node++) {
     next = chains ? draw_chain_node(next, inputs, node, &random) : next;
     for (uint64_t left = chains ? 0 : skewed_length(inputs, node); left > 0; left--) {
-      *next++ = draw_below(&random, inputs);
+      *next++ = random_below(&random, inputs);
     }
     starts[node + 1] = (uint64_t)(next - network->terms);
   }
   return GFT_OK;
 }
 
-static gft_status check_starts(const gft_network *network, uint64_t terms, gft_error *error) {
-  for (uint64_t node = 0; node <= network->nodes; node++) {
-    uint64_t start = network->starts[node];
-    bool rises = node == 0 ? start == 0 : start >= network->starts[node - 1];
-    if (!rises || start > terms || (node == network->nodes && start != terms)) {
+static gft_status check_starts(const uint64_t *starts, uint64_t lists, uint64_t terms,
+                               gft_error *error) {
+  for (uint64_t list = 0; list <= lists; list++) {
+    bool rises = list == 0 ? starts[list] == 0 : starts[list] >= starts[list - 1];
+    if (!rises || starts[list] > terms || (list == lists && starts[list] != terms)) {
       return FAIL(error, GFT_ERROR_ARGUMENT,
                   "the starts must rise from 0 to the number of terms, %" PRIu64
                   ", but start %" PRIu64 " is %" PRIu64,
-                  terms, node, start);
+                  terms, list, starts[list]);
     }
   }
   return GFT_OK;
+}
+
+gft_status network_check_lists(const gft_plan_options *options, const char *noun, size_t term_bytes,
+                               uint64_t *lists, gft_error *error) {
+  *lists = options->starts_bytes / sizeof(uint64_t) - 1;
+  uint64_t terms = options->terms != NULL ? options->terms_bytes / term_bytes : 0;
+  if (options->starts_bytes % sizeof(uint64_t) != 0 || *lists == 0 || *lists > 1 << MAX_LOG_ROWS) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the starts have %" PRIu64
+                " bytes, but must be raw 64-bit numbers: one for each of "
+                "1 to 2^%d %s, and one more",
+                options->starts_bytes, MAX_LOG_ROWS, noun);
+  }
+  if (options->terms_bytes % term_bytes != 0 || terms > 1 << MAX_LOG_TERMS) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the terms have %" PRIu64 " bytes, but must be up to 2^%d %sraw 32-bit numbers",
+                options->terms_bytes, MAX_LOG_TERMS,
+                term_bytes > sizeof(uint32_t) ? "pairs of " : "");
+  }
+  return check_starts(options->starts, *lists, terms, error);
 }
 
 static gft_status check_terms(const gft_network *network, gft_error *error) {
@@ -101,26 +117,13 @@ static gft_status check_terms(const gft_network *network, gft_error *error) {
 
 static gft_status adopt(Request *request, uint64_t inputs, gft_error *error) {
   const gft_plan_options *options = &request->options;
-  uint64_t nodes = options->starts_bytes / sizeof(uint64_t) - 1;
-  uint64_t terms = options->terms != NULL ? options->terms_bytes / sizeof(uint32_t) : 0;
-  if (options->starts_bytes % sizeof(uint64_t) != 0 || nodes == 0 || nodes > 1 << MAX_LOG_ROWS) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "the starts have %" PRIu64
-                " bytes, but must be raw 64-bit numbers: one for each of "
-                "1 to 2^%d nodes, and one more",
-                options->starts_bytes, MAX_LOG_ROWS);
-  }
-  if (options->terms_bytes % sizeof(uint32_t) != 0 || terms > 1 << MAX_LOG_TERMS) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "the terms have %" PRIu64 " bytes, but must be up to 2^%d raw 32-bit numbers",
-                options->terms_bytes, MAX_LOG_TERMS);
-  }
+  uint64_t nodes = 0;
+  TRY(network_check_lists(options, "nodes", sizeof(uint32_t), &nodes, error));
   gft_network *network = request->detail = malloc(sizeof *network);
   if (network == NULL) {
     return FAIL_MEMORY(error);
   }
   *network = (gft_network){inputs, nodes, nodes, options->starts, options->terms};
-  TRY(check_starts(network, terms, error));
   return check_terms(network, error);
 }
 

@@ -10,6 +10,11 @@ enum {
   MAX_LOG_TERMS = 30
 };
 
+/* Checks the lengths of the options `starts` and `terms`, and that the starts cut the terms into
+ * lists, which it counts. `noun` is what messages call those. */
+gft_status network_check_lists(const gft_plan_options *options, const char *noun, size_t term_bytes,
+                               uint64_t *lists, gft_error *error);
+
 /* Makes the request's `detail` a valid gft_network. */
 gft_status network_read(Request *request, gft_error *error);
 

@@ -14,7 +14,7 @@ enum {
   LOG_FULL_THREADS = 18 /* so many keep any card busy */
 };
 
-static uint64_t folded_count(const Call *call) {
+uint64_t fold_count_output(const Call *call) {
   return call->size >> call->arguments[FOLD_CHALLENGES].count;
 }
 
@@ -25,13 +25,12 @@ static Sharing shares_if_top(const Call *call) {
 static const Parameter PARAMETERS[] = {
     PARAMETER_FIELD,
     PARAMETER_BIND,
-    {MEMBER(batch), .about = "how many challenges a launch usually has", .hint = true,
-     .fallback = 1},
+    PARAMETER_CHALLENGES,
 };
 
 static const Operand OPERANDS[] = {
     [FOLD_OUT] = {"out", BUFFER_OUTPUT, HOLDS_ELEMENTS,
-                  "the table, folded by each challenge in turn", .count_of = folded_count,
+                  "the table, folded by each challenge in turn", .count_of = fold_count_output,
                   .sharing = shares_if_top},
     [FOLD_TABLE] = {"table", BUFFER_INPUT, HOLDS_ELEMENTS, "a power of two of elements", AS_TABLE},
     [FOLD_CHALLENGES] = {"challenges", BUFFER_INPUT, HOLDS_ELEMENTS,
@@ -129,7 +128,7 @@ gft_status fold_queue(const Call *call, bool low, gft_error *error) {
   return launch_once(plan, &folding, stream, error);
 }
 
-static gft_status check(Call *call, gft_error *error) {
+gft_status fold_check(Call *call, gft_error *error) {
   uint64_t challenges = call->arguments[FOLD_CHALLENGES].count;
   if (challenges > floor_log2(call->size)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
@@ -152,7 +151,7 @@ gft_status gft_fold(const gft_plan *plan, void *out, const void *table, uint64_t
 }
 
 /* The batch is cut down to the variables that the size has. */
-static gft_status describe(Request *request, gft_error *error) {
+gft_status fold_describe(Request *request, gft_error *error) {
   (void)error;
   request->options.batch = min_u64(request->options.batch, multilinear_variables(request));
   request_add(&request->shape, "batch=%" PRIu64, request->options.batch);
@@ -165,7 +164,7 @@ static gft_status reference(const Request *request, void *const *buffers, gft_er
                         (unsigned)request->options.batch, multilinear_binds_low(request), error);
 }
 
-static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *options) {
+bool fold_check_shape(const gft_plan *plan, size_t index, gft_plan_options *options) {
   (void)plan;
   static const struct {
     unsigned variables;
@@ -190,13 +189,13 @@ const Operation FOLD_OPERATION = {
     .template_path = "templates/multilinear/fold.lua",
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),
-    .describe = describe,
+    .describe = fold_describe,
     .prepare = fold_prepare,
     .scratch_bytes = fold_scratch_bytes,
-    .check = check,
+    .check = fold_check,
     .launch = queue,
     .reference = reference,
-    .check_shape = check_shape,
+    .check_shape = fold_check_shape,
     .tune_seconds = 2,
     DECLARE_CASES(CASES),
     DECLARE_BASELINES(USUAL_BASELINES),

@@ -18,4 +18,14 @@ uint64_t fold_scratch_bytes(const gft_plan *plan, uint64_t size);
 /* Queues the kernels, which bind the index from its low end or from its top. */
 gft_status fold_queue(const Call *call, bool low, gft_error *error);
 
+/* The parts of the declaration that `frifold` shares. */
+// clang-format off
+#define PARAMETER_CHALLENGES \
+  {MEMBER(batch), .about = "how many challenges a launch usually has", .hint = true, .fallback = 1}
+// clang-format on
+uint64_t fold_count_output(const Call *call);
+gft_status fold_describe(Request *request, gft_error *error);
+gft_status fold_check(Call *call, gft_error *error);
+bool fold_check_shape(const gft_plan *plan, size_t index, gft_plan_options *options);
+
 #endif

@@ -16,6 +16,8 @@ __all__ = [
     "Eq",
     "Evaluate",
     "Fold",
+    "Fractree",
+    "Frifold",
     "Ghash",
     "Grind",
     "Inv",
@@ -23,16 +25,20 @@ __all__ = [
     "Merkle",
     "Mul",
     "Ntt",
+    "Operands",
     "Polyval",
+    "Prodtree",
     "Rowmap",
     "Scatter",
     "Skipround",
+    "Slotsums",
     "Sparse",
     "Square",
     "Strided",
     "Sumcheck",
     "Transpose",
     "Witness",
+    "Wordsums",
 ]
 
 _native.complete_plan_options(
@@ -71,6 +77,7 @@ _native.complete_plan_options(
         "known_sums": "switch",
         "order": "text",
         "coset": "number",
+        "shifts": "bytes",
     }
 )
 
@@ -1086,4 +1093,265 @@ class Scatter(Operation):
         Operand("out", "output", "elements"),
         Operand("indices", "input", "indices"),
         Operand("values", "input", "elements"),
+    )
+
+
+class Frifold(Operation):
+    """A codeword of gf128, folded as in binius64's FRI."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        batch: int = 1,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        batch: how many challenges a launch usually has
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(context, "frifold", batch=batch, size=size, variant=variant)
+
+    def __call__(
+        self, word: Array, challenges: Sequence[int], *, out: Array | None = None
+    ) -> Array:
+        """
+        word: a power of two of elements
+        challenges: as many elements as the arity, in the order drawn
+        out: the word, halved by each challenge
+        """
+        return cast(Array, self._run(out, word, challenges))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("word", "input", "elements"),
+        Operand("challenges", "input", "elements", on_host=True),
+    )
+
+
+class Prodtree(Operation):
+    """Every layer of a tree of products."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        outputs: int = 1,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name, its modulus or prime:P; the default is gf128
+        outputs: the length of the last layer
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context, "prodtree", field=field, outputs=outputs, size=size, variant=variant
+        )
+
+    def __call__(self, leaves: Array, *, out: Array | None = None) -> Array:
+        """
+        leaves: the outputs times a power of two of elements
+        out: every layer above the leaves, lowest first
+        """
+        return cast(Array, self._run(out, leaves))
+
+    _OPERANDS = (
+        Operand("layers", "output", "elements"),
+        Operand("leaves", "input", "elements"),
+    )
+
+
+class Fractree(Operation):
+    """Every layer of a tree of sums of fractions."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        outputs: int = 1,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name, its modulus or prime:P; the default is gf128
+        outputs: the length of the last layer
+        size: one input's elements, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context, "fractree", field=field, outputs=outputs, size=size, variant=variant
+        )
+
+    def __call__(
+        self,
+        numerators: Array,
+        denominators: Array,
+        *,
+        numerator_layers: Array | None = None,
+        denominator_layers: Array | None = None,
+    ) -> tuple[Array, Array]:
+        """
+        numerators: the outputs times a power of two of elements
+        denominators: as many
+        numerator_layers: the numerators of every layer above the leaves, lowest first
+        denominator_layers: their denominators
+        """
+        return cast(
+            tuple[Array, Array],
+            self._run(numerator_layers, denominator_layers, numerators, denominators),
+        )
+
+    _OPERANDS = (
+        Operand("numerator_layers", "output", "elements"),
+        Operand("denominator_layers", "output", "elements"),
+        Operand("numerators", "input", "elements"),
+        Operand("denominators", "input", "elements"),
+    )
+
+
+class Operands(Operation):
+    """For each row of a circuit, the XOR of its shifted words."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        *,
+        starts: bytes | None = None,
+        terms: bytes | None = None,
+        shifts: bytes | None = None,
+        preset: str | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the circuit's number of words
+        starts: where each row's terms start, and the last one's end, as 64-bit numbers
+        terms: each term's word and then its slot, as 32-bit numbers
+        shifts: four bytes for each slot: the inner shift's kind and amount, then the outer's
+        preset: where no circuit is given, a sample to time: keccak
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "operands",
+            size=size,
+            starts=starts,
+            terms=terms,
+            shifts=shifts,
+            preset=preset,
+            variant=variant,
+        )
+
+    def __call__(self, words: Array, *, out: Array | None = None) -> Array:
+        """
+        words: the witness, as 64-bit words
+        out: a word for each row
+        """
+        return cast(Array, self._run(out, words))
+
+    _OPERANDS = (
+        Operand("out", "output", "bytes", width=8),
+        Operand("words", "input", "bytes"),
+    )
+
+
+class Slotsums(Operation):
+    """For each shift of a circuit, weighted column sums of its words."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        *,
+        starts: bytes | None = None,
+        terms: bytes | None = None,
+        shifts: bytes | None = None,
+        preset: str | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the circuit's number of words
+        starts: where each row's terms start, and the last one's end, as 64-bit numbers
+        terms: each term's word and then its slot, as 32-bit numbers
+        shifts: four bytes for each slot: the inner shift's kind and amount, then the outer's
+        preset: where no circuit is given, a sample to time: keccak
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "slotsums",
+            size=size,
+            starts=starts,
+            terms=terms,
+            shifts=shifts,
+            preset=preset,
+            variant=variant,
+        )
+
+    def __call__(self, words: Array, weights: Array, *, out: Array | None = None) -> Array:
+        """
+        words: the witness, as 64-bit words
+        weights: an element for each row
+        out: 64 elements for each slot
+        """
+        return cast(Array, self._run(out, words, weights))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("words", "input", "bytes"),
+        Operand("weights", "input", "elements"),
+    )
+
+
+class Wordsums(Operation):
+    """For each word of a circuit, the weighted sum of its shifts' factors."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        *,
+        starts: bytes | None = None,
+        terms: bytes | None = None,
+        shifts: bytes | None = None,
+        preset: str | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the circuit's number of words
+        starts: where each row's terms start, and the last one's end, as 64-bit numbers
+        terms: each term's word and then its slot, as 32-bit numbers
+        shifts: four bytes for each slot: the inner shift's kind and amount, then the outer's
+        preset: where no circuit is given, a sample to time: keccak
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "wordsums",
+            size=size,
+            starts=starts,
+            terms=terms,
+            shifts=shifts,
+            preset=preset,
+            variant=variant,
+        )
+
+    def __call__(self, factors: Array, weights: Array, *, out: Array | None = None) -> Array:
+        """
+        factors: an element for each slot
+        weights: an element for each row
+        out: an element for each word
+        """
+        return cast(Array, self._run(out, factors, weights))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements", mirrors=True),
+        Operand("factors", "input", "elements"),
+        Operand("weights", "input", "elements"),
     )

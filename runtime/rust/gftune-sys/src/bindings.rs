@@ -4,6 +4,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 pub type gft_gate_kind = c_uint;
 pub type gft_origin = c_uint;
+pub type gft_shift_kind = c_uint;
 pub type gft_status = c_uint;
 pub type gft_flock_plan_visitor = Option<unsafe extern "C" fn(user: *mut c_void, operation: *const c_char, options: *const gft_plan_options, error: *mut gft_error) -> gft_status>;
 
@@ -24,6 +25,11 @@ constants! {
     GFT_ORIGIN_SHIPPED: gft_origin = 2;
     GFT_ORIGIN_MODEL: gft_origin = 3;
     GFT_ORIGIN_REQUESTED: gft_origin = 4;
+    GFT_SHIFT_LEFT: gft_shift_kind = 0;
+    GFT_SHIFT_RIGHT: gft_shift_kind = 1;
+    GFT_SHIFT_SIGNED: gft_shift_kind = 2;
+    GFT_SHIFT_ROTATE: gft_shift_kind = 3;
+    GFT_SHIFT_HALVES: gft_shift_kind = 4;
     GFT_OK: gft_status = 0;
     GFT_ERROR_ARGUMENT: gft_status = 1;
     GFT_ERROR_STATE: gft_status = 2;
@@ -143,11 +149,31 @@ structs! {
         known_sums: u64,
         order: *const c_char,
         coset: u64,
+        shifts: *const c_void,
+        shifts_bytes: u64,
     }
     gft_launch {
         stream: *mut c_void,
         scratch: *mut c_void,
         scratch_bytes: u64,
+    }
+    gft_shift_pair {
+        inner_kind: u8,
+        inner_amount: u8,
+        outer_kind: u8,
+        outer_amount: u8,
+    }
+    gft_shifted_term {
+        word: u32,
+        slot: u32,
+    }
+    gft_shifted_circuit {
+        words: u64,
+        rows: u64,
+        slots: u64,
+        starts: *const u64,
+        terms: *const gft_shifted_term,
+        shifts: *const gft_shift_pair,
     }
     gft_error {
         status: gft_status,
@@ -224,6 +250,7 @@ library!(Library linking "gftune" {
     fn gft_field_inverse(plan: *const gft_plan, out: *mut c_void, a: *const c_void, error: *mut gft_error) -> gft_status;
     fn gft_field_note(field: *const c_char, note: *mut c_char, capacity: usize) -> usize;
     fn gft_expr_note(expr: *const c_char, field: *const c_char, note: *mut c_char, capacity: usize) -> usize;
+    fn gft_frifold(plan: *const gft_plan, out: *mut c_void, word: *const c_void, count: u64, challenges: *const c_void, challenge_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_plan_operand_name(plan: *const gft_plan, index: usize) -> *const c_char;
     fn gft_plan_measure(plan: *const gft_plan, operands: *mut gft_operand, operand_count: usize, scratch_bytes: *mut u64, error: *mut gft_error) -> gft_status;
     fn gft_plan_launch(plan: *const gft_plan, operands: *const gft_operand, operand_count: usize, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
@@ -260,6 +287,9 @@ library!(Library linking "gftune" {
     fn gft_plan_element_bytes(plan: *const gft_plan) -> u64;
     fn gft_plan_scratch_bytes(plan: *const gft_plan, size: u64) -> u64;
     fn gft_scatter(plan: *const gft_plan, out: *mut c_void, indices: *const u32, values: *const c_void, count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_operands(plan: *const gft_plan, out: *mut c_void, words: *const c_void, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_slotsums(plan: *const gft_plan, out: *mut c_void, words: *const c_void, weights: *const c_void, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_wordsums(plan: *const gft_plan, out: *mut c_void, factors: *const c_void, weights: *const c_void, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_version() -> *const c_char;
     fn gft_eq(plan: *const gft_plan, out: *mut c_void, point: *const c_void, variables: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_eq_extend(plan: *const gft_plan, table: *mut c_void, count: u64, point: *const c_void, variables: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
@@ -280,6 +310,8 @@ library!(Library linking "gftune" {
     fn gft_sumcheck_copy_tables(sumcheck: *mut gft_sumcheck, outs: *const *mut c_void, table_count: u64, error: *mut gft_error) -> gft_status;
     fn gft_sumcheck_add(sumcheck: *mut gft_sumcheck, table: u64, scalar: *const c_void, addend: *const c_void, error: *mut gft_error) -> gft_status;
     fn gft_sumcheck_abandon(sumcheck: *mut gft_sumcheck, error: *mut gft_error) -> gft_status;
+    fn gft_prodtree(plan: *const gft_plan, layers: *mut c_void, leaves: *const c_void, count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_fractree(plan: *const gft_plan, numerator_layers: *mut c_void, denominator_layers: *mut c_void, numerators: *const c_void, denominators: *const c_void, count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
 });
 
 library!(FlockLibrary {

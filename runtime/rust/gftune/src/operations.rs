@@ -1575,3 +1575,354 @@ impl Scatter {
         unsafe { self.0.launch(stream, &operands) }
     }
 }
+
+plan_type! {
+    /// A codeword of gf128, folded as in binius64's FRI.
+    Frifold, FrifoldBuilder, c"frifold"
+}
+
+impl FrifoldBuilder<'_> {
+    /// How many challenges a launch usually has.
+    pub fn batch(mut self, value: u64) -> Self {
+        self.options.number(offset!(batch), value);
+        self
+    }
+
+    /// One input's elements, such as 2^24 or 16M.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Frifold {
+    /// Queues a launch.
+    ///
+    /// - `out`: the word, halved by each challenge
+    /// - `word`: a power of two of elements
+    /// - `challenges`: as many elements as the arity, in the order drawn
+    pub fn run(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        word: &dyn Memory,
+        challenges: &[impl Plain],
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::input(word),
+            Operand::host(challenges),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// Every layer of a tree of products.
+    Prodtree, ProdtreeBuilder, c"prodtree"
+}
+
+impl ProdtreeBuilder<'_> {
+    /// A field's name, its modulus or prime:P; the default is gf128.
+    pub fn field(mut self, value: &str) -> Self {
+        self.options.text(offset!(field), value);
+        self
+    }
+
+    /// The length of the last layer.
+    pub fn outputs(mut self, value: u64) -> Self {
+        self.options.number(offset!(outputs), value);
+        self
+    }
+
+    /// One input's elements, such as 2^24 or 16M.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Prodtree {
+    /// Queues a launch.
+    ///
+    /// - `layers`: every layer above the leaves, lowest first
+    /// - `leaves`: the outputs times a power of two of elements
+    pub fn run(
+        &self,
+        stream: &Stream,
+        layers: &mut dyn MemoryMut,
+        leaves: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(layers),
+            Operand::input(leaves),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// Every layer of a tree of sums of fractions.
+    Fractree, FractreeBuilder, c"fractree"
+}
+
+impl FractreeBuilder<'_> {
+    /// A field's name, its modulus or prime:P; the default is gf128.
+    pub fn field(mut self, value: &str) -> Self {
+        self.options.text(offset!(field), value);
+        self
+    }
+
+    /// The length of the last layer.
+    pub fn outputs(mut self, value: u64) -> Self {
+        self.options.number(offset!(outputs), value);
+        self
+    }
+
+    /// One input's elements, such as 2^24 or 16M.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Fractree {
+    /// Queues a launch.
+    ///
+    /// - `numerator_layers`: the numerators of every layer above the leaves, lowest first
+    /// - `denominator_layers`: their denominators
+    /// - `numerators`: the outputs times a power of two of elements
+    /// - `denominators`: as many
+    pub fn run(
+        &self,
+        stream: &Stream,
+        numerator_layers: &mut dyn MemoryMut,
+        denominator_layers: &mut dyn MemoryMut,
+        numerators: &dyn Memory,
+        denominators: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(numerator_layers),
+            Operand::output(denominator_layers),
+            Operand::input(numerators),
+            Operand::input(denominators),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// For each row of a circuit, the XOR of its shifted words.
+    Operands, OperandsBuilder, c"operands"
+}
+
+impl<'a> OperandsBuilder<'a> {
+    /// Where each row's terms start, and the last one's end, as 64-bit numbers.
+    pub fn starts(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(starts), value);
+        self
+    }
+
+    /// Each term's word and then its slot, as 32-bit numbers.
+    pub fn terms(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(terms), value);
+        self
+    }
+
+    /// Four bytes for each slot: the inner shift's kind and amount, then the outer's.
+    pub fn shifts(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(shifts), value);
+        self
+    }
+
+    /// Where no circuit is given, a sample to time: keccak.
+    pub fn preset(mut self, value: &str) -> Self {
+        self.options.text(offset!(preset), value);
+        self
+    }
+
+    /// The circuit's number of words. It is required.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Operands {
+    /// Queues a launch.
+    ///
+    /// - `out`: a word for each row
+    /// - `words`: the witness, as 64-bit words
+    pub fn run(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        words: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::input(words),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// For each shift of a circuit, weighted column sums of its words.
+    Slotsums, SlotsumsBuilder, c"slotsums"
+}
+
+impl<'a> SlotsumsBuilder<'a> {
+    /// Where each row's terms start, and the last one's end, as 64-bit numbers.
+    pub fn starts(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(starts), value);
+        self
+    }
+
+    /// Each term's word and then its slot, as 32-bit numbers.
+    pub fn terms(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(terms), value);
+        self
+    }
+
+    /// Four bytes for each slot: the inner shift's kind and amount, then the outer's.
+    pub fn shifts(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(shifts), value);
+        self
+    }
+
+    /// Where no circuit is given, a sample to time: keccak.
+    pub fn preset(mut self, value: &str) -> Self {
+        self.options.text(offset!(preset), value);
+        self
+    }
+
+    /// The circuit's number of words. It is required.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Slotsums {
+    /// Queues a launch.
+    ///
+    /// - `out`: 64 elements for each slot
+    /// - `words`: the witness, as 64-bit words
+    /// - `weights`: an element for each row
+    pub fn run(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        words: &dyn Memory,
+        weights: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::input(words),
+            Operand::input(weights),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// For each word of a circuit, the weighted sum of its shifts' factors.
+    Wordsums, WordsumsBuilder, c"wordsums"
+}
+
+impl<'a> WordsumsBuilder<'a> {
+    /// Where each row's terms start, and the last one's end, as 64-bit numbers.
+    pub fn starts(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(starts), value);
+        self
+    }
+
+    /// Each term's word and then its slot, as 32-bit numbers.
+    pub fn terms(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(terms), value);
+        self
+    }
+
+    /// Four bytes for each slot: the inner shift's kind and amount, then the outer's.
+    pub fn shifts(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(shifts), value);
+        self
+    }
+
+    /// Where no circuit is given, a sample to time: keccak.
+    pub fn preset(mut self, value: &str) -> Self {
+        self.options.text(offset!(preset), value);
+        self
+    }
+
+    /// The circuit's number of words. It is required.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Wordsums {
+    /// Queues a launch.
+    ///
+    /// - `out`: an element for each word
+    /// - `factors`: an element for each slot
+    /// - `weights`: an element for each row
+    pub fn run(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        factors: &dyn Memory,
+        weights: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::input(factors),
+            Operand::input(weights),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
