@@ -97,7 +97,7 @@ end
 local function comment(routine)
   local counts, text = routine.counts, routine.definition.contract
   if routine.library.method.field.prime and counts.logic + counts.imad > 0 then
-    text = ("%s %g logic, %g wide multiplies."):format(text, counts.logic, counts.imad)
+    text = ("%s %d logic, %d integer multiplies."):format(text, counts.logic, counts.imad)
   elseif counts.clmad + counts.logic + counts.imad > 0 then
     local multiplies = counts.imad > 0 and (", %d integer multiplies"):format(counts.imad) or ""
     text = ("%s %d clmad, %d logic%s."):format(text, counts.clmad, counts.logic, multiplies)

@@ -12,8 +12,8 @@ local emit = {}
 --- The words of the prelude's type Words.
 local MOST_WORDS = 5
 
---- A multiply with a 32-bit result takes half as long as one with 64, which is the model's unit.
-local NARROW = 0.5
+--- The cost of an instruction on the multiply pipe whose result is one word.
+local SHORT = { imad = 1, short_imad = 1 }
 
 local ALL_ONES = "0xffffffffU"
 
@@ -149,7 +149,7 @@ function Emitter:combine(a, sign, b)
   local right = emit.joined(table.move(b, #result + 1, #a, 1, {}))
   local format = "%s " .. sign .. " %s"
   -- The compiler puts the last word of a sum, which has no carry to give, on the multiply pipe.
-  local cost = count == 1 and { logic = 1 } or { logic = count - 1, imad = NARROW }
+  local cost = count == 1 and { logic = 1 } or { logic = count - 1, imad = 1, short_imad = 1 }
   local can_move = count == 1 and self.moves_words and not right:find("^0x")
   if count == 3 and sign == "+" and self.factors[right] then
     format, cost = "multiply_add_words(%s, %s)", { logic = 1, imad = 1 }
@@ -158,7 +158,7 @@ function Emitter:combine(a, sign, b)
     format = sign == "+" and "add_words(%s, %s)" or "subtract_words(%s, %s)"
   elseif can_move and self:takes_multiply_pipe() then
     format = sign == "+" and "%s + %s * hidden_one()" or "%s + %s * hidden_ones()"
-    cost = { imad = NARROW }
+    cost = SHORT
   end
   return table.move(self:declare(count, cost, format, left, right), 1, count, #result + 1, result)
 end
@@ -170,7 +170,7 @@ end
 ---@return string[]
 function Emitter:word_product(a, b, count)
   if count == 1 then
-    return self:declare(1, { imad = NARROW }, "%s * %s", a, b)
+    return self:declare(1, SHORT, "%s * %s", a, b)
   elseif b == ALL_ONES and not self:takes_multiply_pipe() then
     return self:combine({ "0", a }, "-", { a, "0" })
   end
@@ -240,7 +240,7 @@ function Emitter:window(value, first_bit, count)
     if low == "0" and high == "0" then
       return "0"
     elseif low == "0" then
-      return self:declare(1, { imad = NARROW }, "%s << %d", high, 32 - bits)[1]
+      return self:declare(1, SHORT, "%s << %d", high, 32 - bits)[1]
     end
     return high == "0" and self:logic("%s >> %d", low, bits)
       or self:logic("funnel_right(%s, %s, %d)", low, high, bits)

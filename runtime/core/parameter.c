@@ -145,11 +145,18 @@ static gft_status refuse_lack(const Request *request, const Parameter *parameter
   return GFT_ERROR_ARGUMENT;
 }
 
+static bool names_default_choice(const Parameter *parameter, const gft_plan_options *options) {
+  return parameter->choices != NULL &&
+         strcmp(option_text(options, parameter->member), parameter->choices[0]) == 0;
+}
+
+/* The bindings name every default, so that is not refused. */
 static gft_status check_field_kind(const Request *request, const Parameter *parameter,
                                    gft_error *error) {
   const Option *option = option_of(parameter->member);
   bool is_foreign = request->field.prime != 0 ? parameter->binary_only : parameter->prime_only;
-  if (is_foreign && option_is_set(option, &request->options)) {
+  if (is_foreign && option_is_set(option, &request->options) &&
+      !names_default_choice(parameter, &request->options)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "%s takes the option %s only in a %s field, and %s is not one: leave it out",
                 request->operation->name, option->name, parameter->prime_only ? "prime" : "binary",
@@ -177,8 +184,7 @@ static void write_setting(const Parameter *parameter, const gft_plan_options *op
     request_add(settings, "%s=%.*s", key, HASH_DIGITS, hash.hex);
   } else {
     const char *text = option_text(options, parameter->member);
-    if (!parameter->quiet || parameter->choices == NULL ||
-        strcmp(text, parameter->choices[0]) != 0) {
+    if (!parameter->quiet || !names_default_choice(parameter, options)) {
       request_add(settings, "%s=%s", key, text);
     }
   }

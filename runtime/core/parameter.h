@@ -21,7 +21,7 @@ typedef struct Parameter {
   const char *key; /* its name there, if that is not the option's */
   bool quiet;      /* its default is not written */
   bool required;
-  bool binary_only; /* the other kind of field refuses it, so it cannot have a default filled in */
+  bool binary_only; /* the other kind of field refuses any value but the default */
   bool prime_only;
   bool hint; /* it says what to tune for and binds no launch, so `gftune run` refuses it */
 

@@ -102,7 +102,7 @@ local AXIS_VALUE = optional("an integer from 0 up or a lower-case word", functio
 end)
 
 local FILE_RULES = {
-  field = text("a field's name or modulus", "^[%w^+ ]+$", 260),
+  field = text("a field's name or modulus", "^[%w^+ :-]+$", 260),
   size = whole(1, 40),
   check_sizes = list(1, 16, whole(1, 20)),
   buffers = required(list(1, 16)),

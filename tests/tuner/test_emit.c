@@ -58,6 +58,31 @@ static void headers_use_clmad_only_where_it_exists(void **state) {
   }
 }
 
+static void prime_fields_headers_share_a_file(void **state) {
+  (void)state;
+  static const char *const fields[] = {"goldilocks", "babybear-monty", "prime:17"};
+  Source source = {.entries = {.items = {{.name = "user", .block = THREADS}}, .count = 1}};
+  for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    text_printf(&source.text, "%s", assert_exit(GFTUNE("emit", "--field", fields[i]), 0).out);
+  }
+  text_printf(&source.text, "%s",
+              "template <typename Element> __device__ void mix(Element *a) {\n"
+              "  *a = gf_sub(gf_neg(*a), gf_mul_prepared(gf_inverse(*a), gf_prepare(a[1])));\n"
+              "}\n"
+              "extern \"C\" __global__ void gftune_user(void *data) {\n"
+              "  mix((goldilocks::Element *)data);\n"
+              "  mix((babybear_monty::Element *)data);\n"
+              "  mix((prime_17::Element *)data);\n"
+              "}\n");
+  Compiler *compiler = test_nvrtc(75);
+  Text ptx = {0};
+  ASSERT_OK(compiler_ptx(compiler, &source, &ptx, &test_error));
+  ASSERT_CONTAINS(ptx.data, "gftune_user");
+  text_free(&ptx);
+  text_free(&source.text);
+  compiler_close(compiler);
+}
+
 static void headers_compile_under_nvcc_without_warnings(void **state) {
   (void)state;
   if (system("command -v nvcc >/dev/null") != 0) { /* NOLINT(cert-env33-c) */
@@ -190,6 +215,7 @@ static void bad_usage_writes_nothing(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(headers_use_clmad_only_where_it_exists),
+      cmocka_unit_test(prime_fields_headers_share_a_file),
       cmocka_unit_test(headers_compile_under_nvcc_without_warnings),
       cmocka_unit_test(headers_and_their_fallbacks_compute_right),
       cmocka_unit_test(a_kernel_opens_with_its_recipe_and_is_the_same_each_time),

@@ -109,6 +109,7 @@ FALLIBLE = {
     "pipeline_run": "ppppn",
     "pipeline_hash": "pppppp",
     "field_add": "pppp",
+    "field_sub": "pppp",
     "field_mul": "pppp",
     "field_inverse": "ppp",
     "hash_batch": "pppnp",

@@ -21,7 +21,7 @@ OPERAND = struct.Struct("PQQ")  # a gft_operand, made faster than by ctypes
 class Field:
     """A finite field on a context, which is cuda:0 unless one is given.
 
-    `field` is a name, a modulus, or a field or an array of galois.
+    `field` is a name, a modulus, "prime:P", or a field or an array of galois.
     Each operator makes its plan on first use, and keeps it.
     """
 
@@ -80,7 +80,9 @@ class Field:
             return None
         shared = FieldArray(self, layout.shape, source._block, layout.view(_exchange.Layout))
         if self.order < 256**self.element_bytes:
-            self._check_items(shared._download())
+            items = shared._download()
+            if self._check_items(items) is not items:
+                return None
         return shared
 
     def _as_elements(self, array: NDArray[Any]) -> NDArray[Any] | None:
@@ -130,6 +132,9 @@ class Field:
         return numpy.frombuffer(self._mul._pack(values), self._item).reshape(integers.shape)
 
     def _check_items(self, items: NDArray[Any]) -> NDArray[Any]:
+        """The items, or a reduced copy where Goldilocks has words of p or more, as Plonky3 may."""
+        if self.name == "goldilocks" and (as_integers(items) >= numpy.uint64(self.order)).any():
+            return numpy.asarray(as_integers(items) % numpy.uint64(self.order)).view(self._item)
         if items.size > 0 and self.order < 256**self.element_bytes:
             rows = as_integers(items).reshape(items.size, -1)
             for column in reversed(range(rows.shape[1])):
@@ -156,7 +161,8 @@ class Field:
     def _run(self, formula: str, count: int, *addresses: int) -> None:
         """Queues an elementwise operation. The output's address comes first."""
         nbytes = count * self.element_bytes
-        operands = b""
-        for address in addresses:
-            operands += OPERAND.pack(address, nbytes, 0)
-        _native.call("plan_launch", self._plan(formula)._handle, operands, len(addresses), None)
+        operands = [OPERAND.pack(address, nbytes, 0) for address in addresses]
+        if not formula.isalpha():
+            operands.insert(1, OPERAND.pack(0, 0, 0))  # map's scalars
+        plan = self._plan(formula)
+        _native.call("plan_launch", plan._handle, b"".join(operands), len(operands), None)

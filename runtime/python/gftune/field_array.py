@@ -104,10 +104,12 @@ class FieldArray(DeviceArray):
         return self._combine("a+b", self._operand(other))
 
     def __sub__(self, other: Any) -> "FieldArray":
-        return self._combine(f"a+{self.field.characteristic - 1:#x}*b", self._operand(other))
+        return self._combine(
+            "a+b" if self.field.characteristic == 2 else "a-b", self._operand(other)
+        )
 
     def __neg__(self) -> "FieldArray":
-        return self._apply(f"{self.field.characteristic - 1:#x}*a")
+        return self.copy() if self.field.characteristic == 2 else self._apply("-a")
 
     def __mul__(self, other: Any) -> "FieldArray":
         """As in galois, a plain integer is a number of additions, and not an element."""

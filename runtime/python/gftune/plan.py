@@ -122,8 +122,11 @@ class Plan(Handle):
         return f"<{self._operation} on {self.context.device}, {self.origin}: {self.variant}>"
 
     def field_add(self, a: int, b: int) -> int:
-        """This and the next two work on single elements of the plan's field, on the CPU."""
+        """This and the next three work on single elements of the plan's field, on the CPU."""
         return self._on_cpu("field_add", a, b)
+
+    def field_sub(self, a: int, b: int) -> int:
+        return self._on_cpu("field_sub", a, b)
 
     def field_mul(self, a: int, b: int) -> int:
         return self._on_cpu("field_mul", a, b)
