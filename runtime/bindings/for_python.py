@@ -22,9 +22,11 @@ PATH = "runtime/python/gftune/operations.py"
 BASES = {
     "commit": "merkle.Committer",
     "encode": "ntt.Encoder",
+    "erasure": "erasure.Protector",
     "ghash": "hashes.Hash",
     "merkle": "merkle.TreePlan",
     "polyval": "hashes.Hash",
+    "reconstruct": "erasure.Rebuilder",
     "sumcheck": "sumcheck.Protocol",
 }
 OPTION_TYPES = {"text": "str", "number": "int", "switch": "bool", "bytes": "bytes"}

@@ -107,8 +107,8 @@ void call_start_usual(Call *call, const Request *request, Argument *arguments) {
   call_start(call, request, arguments);
   for (size_t i = 0; i < call->count; i++) {
     const Operand *operand = call_operand(call, i);
-    uint64_t count =
-        operand->gives != 0 ? option_number(&request->options, operand->gives) : operand->usual;
+    uint64_t usual = operand->usual_of != NULL ? operand->usual_of(call) : operand->usual;
+    uint64_t count = operand->gives != 0 ? option_number(&request->options, operand->gives) : usual;
     arguments[i] = (Argument){NULL, operand->as_exponent ? ceiling_log2(count) : count};
   }
 }

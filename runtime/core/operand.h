@@ -58,6 +58,7 @@ typedef struct Operand {
   bool as_exponent;  /* the size is 2 to the count, as for a point */
   bool power_of_two; /* of a count that gives the size */
   uint64_t usual;
+  uint64_t (*usual_of)(const Call *call); /* in place of `usual`, if the options decide that */
 
   bool each_variable; /* the last operand may stand for one for each variable of the expression */
   bool optional;      /* it may be left out, with NULL: its count is then zero */

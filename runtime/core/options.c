@@ -44,6 +44,11 @@ const Option OPTIONS[] = {
     OPTION(order, OPTION_TEXT),
     OPTION(coset, OPTION_NUMBER),
     OPTION(shifts, OPTION_BYTES),
+    OPTION(inputs, OPTION_NUMBER),
+    OPTION(matrix, OPTION_BYTES),
+    OPTION(code, OPTION_TEXT),
+    OPTION(shards, OPTION_TEXT),
+    OPTION(symbol_bits, OPTION_NUMBER),
     // clang-format on
 };
 

@@ -12,30 +12,31 @@ enum {
 };
 
 typedef struct Part {
-  uint8_t *to;
-  const uint8_t *from;
-  uint64_t bytes;
+  CopyUnits *copy;
+  const void *user;
+  uint64_t first;
+  uint64_t count;
   pthread_t thread;
   bool started;
 } Part;
 
 static void *copy_part(void *argument) {
   const Part *part = argument;
-  memcpy(part->to, part->from, part->bytes);
+  part->copy(part->user, part->first, part->count);
   return NULL;
 }
 
-void parallel_copy(void *to, const void *from, uint64_t bytes, uint64_t threads) {
-  uint64_t part_bytes = divide_up(bytes, min_u64(threads, MAX_COPY_THREADS));
-  part_bytes = round_up(max_u64(part_bytes, MIN_PART_BYTES), PAGE_BYTES);
+void parallel_copy_units(CopyUnits *copy, const void *user, uint64_t units, uint64_t unit_bytes,
+                         uint64_t threads) {
+  uint64_t part_units = divide_up(units, min_u64(threads, MAX_COPY_THREADS));
+  part_units = round_up(max_u64(part_units, divide_up(MIN_PART_BYTES, unit_bytes)),
+                        divide_up(PAGE_BYTES, unit_bytes));
   Part parts[MAX_COPY_THREADS];
   size_t count = 0;
-  for (uint64_t offset = 0; offset < bytes; offset += part_bytes) {
+  for (uint64_t first = 0; first < units; first += part_units) {
     Part *part = &parts[count++];
-    *part = (Part){.to = (uint8_t *)to + offset,
-                   .from = (const uint8_t *)from + offset,
-                   .bytes = min_u64(part_bytes, bytes - offset)};
-    bool is_last = offset + part_bytes >= bytes;
+    *part = (Part){copy, user, first, .count = min_u64(part_units, units - first)};
+    bool is_last = first + part_units >= units;
     part->started = !is_last && pthread_create(&part->thread, NULL, copy_part, part) == 0;
     if (!part->started) {
       copy_part(part);
@@ -46,4 +47,18 @@ void parallel_copy(void *to, const void *from, uint64_t bytes, uint64_t threads)
       pthread_join(parts[i].thread, NULL);
     }
   }
+}
+
+typedef struct Ends {
+  uint8_t *to;
+  const uint8_t *from;
+} Ends;
+
+static void copy_bytes(const void *user, uint64_t first, uint64_t count) {
+  const Ends *ends = user;
+  memcpy(ends->to + first, ends->from + first, count);
+}
+
+void parallel_copy(void *to, const void *from, uint64_t bytes, uint64_t threads) {
+  parallel_copy_units(copy_bytes, &(Ends){to, from}, bytes, 1, threads);
 }

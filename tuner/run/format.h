@@ -76,6 +76,10 @@ gft_status input_tie(Input *input, Input *first, gft_error *error);
 gft_status input_read(Input *input, void *units, uint64_t capacity, uint64_t *count,
                       gft_error *error);
 
+/* Maps the whole of an unread input of bytes into memory, until it is closed. Unless it is a raw
+ * file, *bytes is NULL and it must be read instead. */
+gft_status input_map(Input *input, const uint8_t **bytes, uint64_t *length, gft_error *error);
+
 /* Appends all the units that are left. */
 gft_status input_read_all(Input *input, Text *units, gft_error *error);
 

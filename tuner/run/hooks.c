@@ -66,6 +66,8 @@ static const Hooks HOOKS[] = {
      .write = merkle_write},
     {&COMMIT_OPERATION, .output = "the root of the tree over the codeword's positions",
      .write = commit_write},
+    {&ERASURE_OPERATION, .apply = erasure_apply},
+    {&RECONSTRUCT_OPERATION, .apply = erasure_apply},
     {&SCATTER_OPERATION, .check = refuse_stray_index},
 };
 

@@ -26,6 +26,7 @@ Step run_apply;
 /* The usual `write`. */
 Step run_write_outputs;
 
+Step erasure_apply;
 Step hash_apply;
 Step merkle_write;
 Step commit_write;

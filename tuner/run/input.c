@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 enum {
@@ -25,7 +26,8 @@ struct Input {
   bool length_known;
   uint64_t length;   /* in bytes */
   uint64_t position; /* how many bytes have been read */
-  Input *tied;       /* the next in a ring of inputs whose lengths must be equal */
+  void *mapping;
+  Input *tied; /* the next in a ring of inputs whose lengths must be equal */
 };
 
 static bool is_text(const Input *input) {
@@ -125,6 +127,9 @@ gft_status input_open_text(Input **input, const char *name, const char *text, Un
 }
 
 void input_close(Input *input) {
+  if (input != NULL && input->mapping != NULL) {
+    munmap(input->mapping, input->length);
+  }
   if (input != NULL) {
     reader_close(&input->reader);
   }
@@ -263,6 +268,23 @@ gft_status input_read(Input *input, void *units, uint64_t capacity, uint64_t *co
     input->length = input->position;
   }
   return check_ties(input, error);
+}
+
+gft_status input_map(Input *input, const uint8_t **bytes, uint64_t *length, gft_error *error) {
+  *bytes = NULL;
+  *length = input->length;
+  FILE *file = input->reader.file;
+  /* Standard input may start anywhere in its file. */
+  if (input->format != FORMAT_RAW || !input->length_known ||
+      ftello(file) != (off_t)input->reader.head_length) {
+    return GFT_OK;
+  }
+  void *mapping = mmap(NULL, input->length, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+  if (mapping == MAP_FAILED) {
+    return reader_fail(&input->reader, errno, error);
+  }
+  *bytes = input->mapping = mapping;
+  return GFT_OK;
 }
 
 gft_status input_read_all(Input *input, Text *units, gft_error *error) {

@@ -66,6 +66,14 @@ typedef struct gft_plan_options {
 
   const void *shifts; /* operands, slotsums, wordsums: as gft_shifted_options sets it */
   uint64_t shifts_bytes;
+
+  uint64_t inputs;       /* matmul: the rows that it takes; `outputs` are those that it gives */
+  const void *matrix;    /* matmul: coefficients that are fixed, in host memory */
+  uint64_t matrix_bytes; /*         and their length */
+
+  const char *code;     /* erasure, reconstruct: "rs", "cauchy", "klauspost" or "leopard" */
+  const char *shards;   /* erasure, reconstruct: how many of data and of parity, as "10+4" */
+  uint64_t symbol_bits; /* erasure, reconstruct: 8, or for "leopard" 16 */
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -108,6 +108,8 @@ FALLIBLE = {
     "pipeline_create": "ppp",
     "pipeline_run": "ppppn",
     "pipeline_hash": "pppppp",
+    "pipeline_erasure": "ppp",
+    "pipeline_reconstruct": "ppppn",
     "field_add": "pppp",
     "field_sub": "pppp",
     "field_mul": "pppp",
@@ -127,6 +129,10 @@ FALLIBLE = {
     "strided": "pppnpnnp",
     "merkle_open": "ppppnpnp",
     "merkle_verify": "pppnn",
+    "stripes_encode": "ppp",
+    "stripes_verify": "pppp",
+    "stripes_update": "ppnpp",
+    "stripes_reconstruct": "pppnp",
     "kernel": "ppnpnnp",
 }
 
@@ -150,6 +156,8 @@ INFALLIBLE = {
     "sumcheck_free": "-p",
     "sumcheck_degree": "np",
     "sumcheck_table_count": "np",
+    "stripes_scratch_bytes": "npp",
+    "stripes_verify_scratch_bytes": "npp",
     "merkle_tree_bytes": "nn",
     "merkle_opening_bytes": "npn",
 }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
-from . import _native, hashes, merkle, ntt, sumcheck
+from . import _native, erasure, hashes, merkle, ntt, sumcheck
 from ._arrays import Array
 from ._operation import Operand, Operation
 from .plan import Context, FieldName
@@ -14,6 +14,7 @@ __all__ = [
     "Dot",
     "Encode",
     "Eq",
+    "Erasure",
     "Evaluate",
     "Fold",
     "Fractree",
@@ -22,12 +23,14 @@ __all__ = [
     "Grind",
     "Inv",
     "Map",
+    "Matmul",
     "Merkle",
     "Mul",
     "Ntt",
     "Operands",
     "Polyval",
     "Prodtree",
+    "Reconstruct",
     "Rowmap",
     "Scatter",
     "Skipround",
@@ -78,6 +81,11 @@ _native.complete_plan_options(
         "order": "text",
         "coset": "number",
         "shifts": "bytes",
+        "inputs": "number",
+        "matrix": "bytes",
+        "code": "text",
+        "shards": "text",
+        "symbol_bits": "number",
     }
 )
 
@@ -1354,4 +1362,146 @@ class Wordsums(Operation):
         Operand("out", "output", "elements", mirrors=True),
         Operand("factors", "input", "elements"),
         Operand("weights", "input", "elements"),
+    )
+
+
+class Matmul(Operation):
+    """A small matrix times long rows."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        field: FieldName = "gf128",
+        inputs: int,
+        outputs: int,
+        matrix: bytes | None = None,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        field: a field's name, its modulus or prime:P; the default is gf128
+        inputs: how many rows are multiplied
+        outputs: how many rows result
+        matrix: coefficients that are fixed, and may be compiled into the kernel
+        size: the elements of all the input rows, such as 2^24 or 16M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "matmul",
+            field=field,
+            inputs=inputs,
+            outputs=outputs,
+            matrix=matrix,
+            size=size,
+            variant=variant,
+        )
+
+    def __call__(
+        self, rows: Array, *, coefficients: Sequence[int] | None = None, out: Array | None = None
+    ) -> Array:
+        """
+        rows: the input rows, end to end
+        coefficients: for each output, an element for each input
+        out: the rows that result, end to end
+        """
+        return cast(Array, self._run(out, coefficients, rows))
+
+    _OPERANDS = (
+        Operand("out", "output", "elements"),
+        Operand("coefficients", "input", "elements", on_host=True, optional=True),
+        Operand("rows", "input", "elements"),
+    )
+
+
+class Erasure(erasure.Protector):
+    """The parity shards of an erasure code."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        code: Literal["rs", "cauchy", "klauspost", "leopard"],
+        shards: str,
+        symbol_bits: int | None = None,
+        batch: int = 1,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        code: the library whose parity it is; rs and cauchy are ISA-L's
+        shards: the counts of data and parity shards, such as 10+4
+        symbol_bits: 8, or for leopard 16; the default is the least that fits
+        batch: how many stripes lie end to end
+        size: one shard's bytes, such as 2^20 or 1M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "erasure",
+            code=code,
+            shards=shards,
+            symbol_bits=symbol_bits,
+            batch=batch,
+            size=size,
+            variant=variant,
+        )
+
+    def __call__(self, data: Array, *, out: Array | None = None) -> Array:
+        """
+        data: the data shards, end to end
+        out: the parity shards, end to end
+        """
+        return cast(Array, self._run(out, data))
+
+    _OPERANDS = (
+        Operand("parity", "output", "shards", mirrors=True),
+        Operand("data", "input", "shards"),
+    )
+
+
+class Reconstruct(erasure.Rebuilder):
+    """An erasure code's lost shards, from the others."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        code: Literal["rs", "cauchy", "klauspost", "leopard"],
+        shards: str,
+        symbol_bits: int | None = None,
+        batch: int = 1,
+        size: int | None = None,
+        variant: str | None = None,
+    ) -> None:
+        """
+        code: the library whose parity it is; rs and cauchy are ISA-L's
+        shards: the counts of data and parity shards, such as 10+4
+        symbol_bits: 8, or for leopard 16; the default is the least that fits
+        batch: how many stripes lie end to end
+        size: one shard's bytes, such as 2^20 or 1M
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "reconstruct",
+            code=code,
+            shards=shards,
+            symbol_bits=symbol_bits,
+            batch=batch,
+            size=size,
+            variant=variant,
+        )
+
+    def __call__(self, shards: Array, lost: Sequence[int]) -> None:
+        """
+        shards: the data and then the parity, end to end; what the lost shards hold is ignored
+        lost: the numbers of the lost shards, from zero
+        """
+        return cast(None, self._run(shards, lost))
+
+    _OPERANDS = (
+        Operand("shards", "in_place", "shards"),
+        Operand("lost", "input", "indices", on_host=True),
     )

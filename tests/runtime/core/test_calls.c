@@ -39,7 +39,7 @@ static void fixture_open(Fixture *fixture, const Operation *operation) {
   call_start_usual(call, fixture->plan->request, fixture->arguments);
   for (size_t i = 0; i < call->count; i++) {
     const Operand *operand = call_operand(call, i);
-    if (operand->gives == 0 && operand->usual == 0 && operand->holds != HOLDS_NUMBER) {
+    if (operand->gives == 0 && fixture->arguments[i].count == 0 && operand->holds != HOLDS_NUMBER) {
       fixture->arguments[i].count = ANY_COUNT;
     }
   }

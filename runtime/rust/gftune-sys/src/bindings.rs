@@ -77,6 +77,12 @@ structs! {
         length: u64,
         stride: i64,
     }
+    gft_stripes {
+        shards: *const *mut c_void,
+        shard_bytes: u64,
+        count: u64,
+        stride: u64,
+    }
     gft_operand {
         memory: *mut c_void,
         bytes: u64,
@@ -151,6 +157,12 @@ structs! {
         coset: u64,
         shifts: *const c_void,
         shifts_bytes: u64,
+        inputs: u64,
+        matrix: *const c_void,
+        matrix_bytes: u64,
+        code: *const c_char,
+        shards: *const c_char,
+        symbol_bits: u64,
     }
     gft_launch {
         stream: *mut c_void,
@@ -243,6 +255,16 @@ library!(Library linking "gftune" {
     fn gft_map_with_scalars(plan: *const gft_plan, out: *mut c_void, inputs: *const *const c_void, input_count: usize, scalars: *const c_void, scalar_count: usize, count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_dot(plan: *const gft_plan, out: *mut c_void, a: *const c_void, b: *const c_void, count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_strided(plan: *const gft_plan, out: *mut c_void, source: *const c_void, source_count: u64, axes: *const gft_axis, axis_count: u64, count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_erasure(plan: *const gft_plan, parity: *mut c_void, data: *const c_void, shard_bytes: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_reconstruct(plan: *const gft_plan, shards: *mut c_void, shard_bytes: u64, lost: *const u32, lost_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_stripes_scratch_bytes(plan: *const gft_plan, stripes: *const gft_stripes) -> u64;
+    fn gft_stripes_verify_scratch_bytes(plan: *const gft_plan, stripes: *const gft_stripes) -> u64;
+    fn gft_stripes_encode(plan: *const gft_plan, stripes: *const gft_stripes, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_stripes_verify(plan: *const gft_plan, wrong: *mut u32, stripes: *const gft_stripes, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_stripes_update(plan: *const gft_plan, stripes: *const gft_stripes, index: u64, old: *const c_void, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_stripes_reconstruct(plan: *const gft_plan, stripes: *const gft_stripes, lost: *const u32, lost_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_pipeline_erasure(pipeline: *mut gft_pipeline, plan: *const gft_plan, stripes: *const gft_stripes, error: *mut gft_error) -> gft_status;
+    fn gft_pipeline_reconstruct(pipeline: *mut gft_pipeline, plan: *const gft_plan, stripes: *const gft_stripes, lost: *const u32, lost_count: u64, error: *mut gft_error) -> gft_status;
     fn gft_field_prime(plan: *const gft_plan) -> u64;
     fn gft_field_add(plan: *const gft_plan, out: *mut c_void, a: *const c_void, b: *const c_void, error: *mut gft_error) -> gft_status;
     fn gft_field_sub(plan: *const gft_plan, out: *mut c_void, a: *const c_void, b: *const c_void, error: *mut gft_error) -> gft_status;
@@ -263,6 +285,7 @@ library!(Library linking "gftune" {
     fn gft_hash_update(state: *mut gft_hash_state, data: *const c_void, bytes: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_hash_finish(state: *mut gft_hash_state, out: *mut c_void, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_kernel(plan: *const gft_plan, buffers: *const *mut c_void, buffer_count: usize, numbers: *const u64, number_count: usize, size: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_matmul(plan: *const gft_plan, out: *mut c_void, coefficients: *const c_void, rows: *const c_void, length: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_merkle_tree_bytes(leaf_count: u64) -> u64;
     fn gft_merkle(plan: *const gft_plan, tree: *mut c_void, leaves: *const c_void, leaf_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_merkle_opening_bytes(plan: *const gft_plan, leaf_count: u64) -> u64;

@@ -1926,3 +1926,216 @@ impl Wordsums {
         unsafe { self.0.launch(stream, &operands) }
     }
 }
+
+plan_type! {
+    /// A small matrix times long rows.
+    Matmul, MatmulBuilder, c"matmul"
+}
+
+impl<'a> MatmulBuilder<'a> {
+    /// A field's name, its modulus or prime:P; the default is gf128.
+    pub fn field(mut self, value: &str) -> Self {
+        self.options.text(offset!(field), value);
+        self
+    }
+
+    /// How many rows are multiplied. It is required.
+    pub fn inputs(mut self, value: u64) -> Self {
+        self.options.number(offset!(inputs), value);
+        self
+    }
+
+    /// How many rows result. It is required.
+    pub fn outputs(mut self, value: u64) -> Self {
+        self.options.number(offset!(outputs), value);
+        self
+    }
+
+    /// Coefficients that are fixed, and may be compiled into the kernel.
+    pub fn matrix(mut self, value: &'a [impl Plain]) -> Self {
+        self.options.bytes(offset!(matrix), value);
+        self
+    }
+
+    /// The elements of all the input rows, such as 2^24 or 16M.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Matmul {
+    /// Queues a launch.
+    ///
+    /// - `out`: the rows that result, end to end
+    /// - `coefficients`: for each output, an element for each input
+    /// - `rows`: the input rows, end to end
+    pub fn run(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        coefficients: &[impl Plain],
+        rows: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::host(coefficients),
+            Operand::input(rows),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+
+    /// Queues a launch of a plan that has `matrix`.
+    ///
+    /// - `out`: the rows that result, end to end
+    /// - `rows`: the input rows, end to end
+    pub fn run_with_matrix(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        rows: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::ABSENT,
+            Operand::input(rows),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// The parity shards of an erasure code.
+    Erasure, ErasureBuilder, c"erasure"
+}
+
+impl ErasureBuilder<'_> {
+    /// The library whose parity it is; rs and cauchy are ISA-L's. It is one of `rs`, `cauchy`,
+    /// `klauspost`, `leopard`. It is required.
+    pub fn code(mut self, value: &str) -> Self {
+        self.options.text(offset!(code), value);
+        self
+    }
+
+    /// The counts of data and parity shards, such as 10+4. It is required.
+    pub fn shards(mut self, value: &str) -> Self {
+        self.options.text(offset!(shards), value);
+        self
+    }
+
+    /// 8, or for leopard 16; the default is the least that fits.
+    pub fn symbol_bits(mut self, value: u64) -> Self {
+        self.options.number(offset!(symbol_bits), value);
+        self
+    }
+
+    /// How many stripes lie end to end.
+    pub fn batch(mut self, value: u64) -> Self {
+        self.options.number(offset!(batch), value);
+        self
+    }
+
+    /// One shard's bytes, such as 2^20 or 1M.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Erasure {
+    /// Queues a launch.
+    ///
+    /// - `parity`: the parity shards, end to end
+    /// - `data`: the data shards, end to end
+    pub fn run(
+        &self,
+        stream: &Stream,
+        parity: &mut dyn MemoryMut,
+        data: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(parity),
+            Operand::input(data),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// An erasure code's lost shards, from the others.
+    Reconstruct, ReconstructBuilder, c"reconstruct"
+}
+
+impl ReconstructBuilder<'_> {
+    /// The library whose parity it is; rs and cauchy are ISA-L's. It is one of `rs`, `cauchy`,
+    /// `klauspost`, `leopard`. It is required.
+    pub fn code(mut self, value: &str) -> Self {
+        self.options.text(offset!(code), value);
+        self
+    }
+
+    /// The counts of data and parity shards, such as 10+4. It is required.
+    pub fn shards(mut self, value: &str) -> Self {
+        self.options.text(offset!(shards), value);
+        self
+    }
+
+    /// 8, or for leopard 16; the default is the least that fits.
+    pub fn symbol_bits(mut self, value: u64) -> Self {
+        self.options.number(offset!(symbol_bits), value);
+        self
+    }
+
+    /// How many stripes lie end to end.
+    pub fn batch(mut self, value: u64) -> Self {
+        self.options.number(offset!(batch), value);
+        self
+    }
+
+    /// One shard's bytes, such as 2^20 or 1M.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Reconstruct {
+    /// Queues a launch.
+    ///
+    /// - `shards`: the data and then the parity, end to end; what the lost shards hold is ignored
+    /// - `lost`: the numbers of the lost shards, from zero
+    pub fn run(
+        &self,
+        stream: &Stream,
+        shards: &mut dyn MemoryMut,
+        lost: &[impl Plain],
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(shards),
+            Operand::host(lost),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
