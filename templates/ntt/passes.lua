@@ -86,6 +86,12 @@ function passes.has_short_twiddles(job)
   return job.field.words == 2 and not job.field.tower and job.problem.preset ~= "binius64"
 end
 
+---@param job Job
+---@return boolean
+function passes.has_bulk_engine(job)
+  return job.target.capability >= 90 or job.target.capability == 0
+end
+
 ---@type Axis[]
 local own_axes = {
   {
@@ -221,6 +227,15 @@ passes.last_axes = {
     plain = "prepared",
   },
   arithmetic.convert_axis("once"),
+  {
+    name = "transfer",
+    about = "in plain passes, tiles 8 wide are moved by the threads, or by the bulk copy engine",
+    values = function(job, chosen)
+      local offered = passes.has_bulk_engine(job) and chosen.unroll == "yes"
+      return offered and { "threads", "bulk" } or {}
+    end,
+    default = "threads",
+  },
 }
 
 passes.first_axes = { arithmetic_axes, own_axes }
@@ -249,6 +264,7 @@ function passes.constants(job, variant)
     TWIDDLE_TABLES = has_tables(variant),
     SPARING_PRODUCTS = variant.fixed == "table",
     WORKING_BASIS = arithmetic.working_basis(variant),
+    BULK_PASSES = variant.transfer == "bulk",
     ASYNC_LOADS = variant.load == "async",
     TABULATE_BLOCK = TABULATE_BLOCK,
   }
@@ -259,11 +275,12 @@ end
 ---@return Entry[]
 function passes.entries(job, variant)
   ---@param name string
+  ---@param arguments? string
   ---@return Entry
-  local function pass(name)
+  local function pass(name, arguments)
     return {
       name = name,
-      arguments = "Pass",
+      arguments = arguments or "Pass",
       block = passes.threads(variant),
       shared_bytes = shared_bytes(job, variant),
       min_blocks = resident_blocks(job, variant),
@@ -274,9 +291,13 @@ function passes.entries(job, variant)
     pass("pass_any"),
     variant.twiddles == "stored" and pass("pass_stored") or nil,
   }
-  for _, name in ipairs(variant.unroll == "yes" and { "pass_4", "pass_8" } or {}) do
-    entries[#entries + 1] = pass(name)
-    entries[#entries + 1] = passes.has_short_twiddles(job) and pass(name .. "_short") or nil
+  local bulk = variant.transfer == "bulk" and "bulk_pass_8" or nil
+  for _, name in ipairs(variant.unroll == "yes" and { "pass_4", "pass_8", bulk } or {}) do
+    local arguments = name == bulk and "BulkPass" or nil
+    entries[#entries + 1] = pass(name, arguments)
+    if passes.has_short_twiddles(job) then
+      entries[#entries + 1] = pass(name .. "_short", arguments)
+    end
   end
   return entries
 end
