@@ -108,7 +108,7 @@ DEVICE void transform_layer(const Pass *pass, const Window *window, const Tile *
 }
 
 /* Lanes that differ only below the window share their twiddles, and so can share tables. The tables
- * of four lanes repay their making only if a thread has four butterflies or more for each. */
+ * of four lanes take the most registers, and repay their making only over four butterflies. */
 DEVICE void transform_full_layer(const Pass *pass, const Window *window, const Tile *tile,
                                  Element *held, u32 bit, bool stored, bool from_zero) {
   u32 team = TWIDDLE_TABLES ? 1U << window->low_bit : 1;
@@ -116,7 +116,7 @@ DEVICE void transform_full_layer(const Pass *pass, const Window *window, const T
     transform_layer(pass, window, tile, held, bit, LAYER_TEAM_32, stored, from_zero);
   } else if (team >= 8) {
     transform_layer(pass, window, tile, held, bit, LAYER_TEAM_8, stored, from_zero);
-  } else if (team >= 4 && bit >= 2) {
+  } else if (SPARING_PRODUCTS && team >= 4 && bit >= 2) {
     transform_layer(pass, window, tile, held, bit, LAYER_TEAM_4, stored, from_zero);
   } else {
     transform_layer(pass, window, tile, held, bit, LAYER_FULL, stored, from_zero);
