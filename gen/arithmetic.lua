@@ -157,11 +157,11 @@ function arithmetic.convert_axis(working)
   }
 end
 
---- The constant WORKING_BASIS of common/basis.cu, which most variants leave undefined.
+--- The constant WORKING_BASIS of common/basis.cu. A template without the axis may leave it out.
 ---@param variant Variant
----@return true?
+---@return boolean
 function arithmetic.working_basis(variant)
-  return (variant.convert or "always") ~= "always" or nil
+  return (variant.convert or "always") ~= "always"
 end
 
 ---@type table<Field, table<string, Library>>

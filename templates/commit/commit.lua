@@ -1,5 +1,4 @@
 --- Encoding and Merkle hashing, and four ways to make them share the GPU.
-local axes = require("gen.axes")
 local passes = require("templates.ntt.passes")
 local tree = require("templates.merkle.tree")
 
@@ -203,7 +202,7 @@ end
 ---@return Axis[]
 local function encoder_axes()
   local kept = {}
-  for _, axis in ipairs(axes.of({ axes = passes.first_axes } --[[@as Template]])) do
+  for _, axis in ipairs(passes.first_axes) do
     if axis.name == "split" then
       kept[#kept + 1] = setmetatable({ default = "early" }, { __index = axis })
     elseif axis.name ~= "load" and axis.name ~= "twiddles" then

@@ -2,7 +2,7 @@
  * gf_enter, and what it writes through gf_leave. Their warp forms are faster, and need all 32
  * threads. In every other variant they do nothing. */
 
-#ifndef WORKING_BASIS
+#if !WORKING_BASIS
 #define gf_enter(a) (a)
 #define gf_leave(a) (a)
 #define gf_warp_enter(a) (a)

@@ -238,8 +238,8 @@ passes.last_axes = {
   },
 }
 
-passes.first_axes = { arithmetic_axes, own_axes }
-passes.axes = { arithmetic_axes, own_axes, passes.last_axes }
+passes.first_axes = table.move(own_axes, 1, #own_axes, #arithmetic_axes + 1, arithmetic_axes)
+passes.axes = { passes.first_axes, passes.last_axes }
 
 ---@param variant Variant
 ---@return boolean
@@ -329,7 +329,7 @@ function passes.work(job, variant)
   local words = math.ceil(job.field.bytes / 4)
   -- The middle size of team stands for them all.
   local product = has_tables(variant) and "gf_mul_team8_add" or "gf_mul_prepared_add"
-  local changes = arithmetic.working_basis(variant) and elements
+  local changes = arithmetic.working_basis(variant) and elements or nil
   return {
     calls = {
       gf_enter = changes,

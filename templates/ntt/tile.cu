@@ -19,7 +19,7 @@ DEVICE void exchange(const Tile *tile, const Window *window, u32 next_low_bit,
   }
 }
 
-#ifdef WORKING_BASIS
+#if WORKING_BASIS
 /* Takes a thread's elements into a tower's working basis, or out of it. */
 DEVICE void change_basis(Element *held, bool enters) {
   UNROLL
@@ -35,7 +35,7 @@ DEVICE void run_window(const Pass *pass, const Window *window, const Tile *tile,
   if (from_shared) {
     read_shared(tile, window, held);
   }
-#ifdef WORKING_BASIS /* no such pass is unrolled */
+#if WORKING_BASIS /* no such pass is unrolled */
   if (pass->is_first && window == pass->windows) {
     change_basis(held, true);
   }
@@ -48,7 +48,7 @@ DEVICE void run_window(const Pass *pass, const Window *window, const Tile *tile,
   } else {
     transform_window(pass, window, tile, held, form == FORM_STORED, false);
   }
-#ifdef WORKING_BASIS
+#if WORKING_BASIS
   if (pass->is_last && window + 1 == pass->windows + pass->window_count) {
     change_basis(held, false);
   }

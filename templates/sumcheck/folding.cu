@@ -11,11 +11,7 @@
 
 /* The tables stay in the field's own basis, and a tile is in the working basis. Warps change it
  * together, so there a thread with no place goes through the motions on the first value. */
-#ifdef WORKING_BASIS
-#define WHOLE_WARPS true
-#else
-#define WHOLE_WARPS false
-#endif
+#define WHOLE_WARPS WORKING_BASIS
 
 DEVICE Element entered(Element value, bool whole_warp) {
   return whole_warp ? gf_warp_enter(value) : gf_enter(value);

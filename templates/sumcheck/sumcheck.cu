@@ -68,7 +68,7 @@ DEVICE void run_pass(Pass pass, u32 duties, const PassArguments *arguments) {
     if ((duties & FOLDS) == 0) {
       ASYNC_WAIT(0);
     }
-#ifdef WORKING_BASIS
+#if WORKING_BASIS
     if ((duties & FOLDS) == 0 && next < tiles) {
       enter_tile(pass, arguments, next, fetched);
     }

@@ -118,7 +118,7 @@ DEVICE void copy_tile(Pass pass, const PassArguments *arguments, u32 spread, u64
   async_commit();
 }
 
-#ifdef WORKING_BASIS
+#if WORKING_BASIS
 /* Takes the values that this thread has copied, and waited for, into the working basis. */
 DEVICE void enter_tile(Pass pass, const PassArguments *arguments, u64 tile, Element *buffer) {
   NO_UNROLL
