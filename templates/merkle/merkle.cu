@@ -89,7 +89,7 @@ DEVICE void open_sibling(const OpenArguments *arguments, u32 level, u64 offset) 
 DEVICE void merkle_open(const OpenArguments *arguments) {
   u64 path = open_leaf(arguments);
   u64 level = thread_index() / 2;
-  if (level < MAX_TREE_HEIGHT && arguments->leaf_count >> level > 1) {
+  if (arguments->leaf_bytes + level * NODE_BYTES < arguments->opening_bytes) {
     open_sibling(arguments, (u32)level, path + level * NODE_BYTES);
   }
 }

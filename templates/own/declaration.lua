@@ -11,6 +11,7 @@ local settings = require("gen.settings")
 ---@field type? string
 ---@field per_item? integer
 ---@field extra? integer
+---@field file? string
 
 ---@class Declaration
 ---@field field? string
@@ -27,6 +28,7 @@ local settings = require("gen.settings")
 ---@field script Script
 ---@field kernel string the kernel text
 ---@field declared Declaration
+---@field inputs string the hashes of the files that its buffers are tuned on
 
 local declaration = {}
 
@@ -114,12 +116,20 @@ local FILE_RULES = {
   end),
 }
 
+local OTHER_FORMATS = { csv = true, hex = true, json = true, npy = true, npz = true, txt = true }
+local RAW_FILE = optional("the path of a raw little-endian file, not text or NumPy's", function(value)
+  return type(value) == "string"
+    and value:find("^[^%c]+$")
+    and not OTHER_FORMATS[value:lower():match("%.(%w+)$")]
+end)
+
 local BUFFER_RULES = {
   name = required(IDENTIFIER),
   role = required(one_of("input", "output", "in_place", "consumed")),
   type = one_of("element", "u8", "u16", "u32", "u64"),
   per_item = whole(0, 30),
   extra = whole(0, 40),
+  file = RAW_FILE,
 }
 
 local NUMBER_RULES = { name = required(IDENTIFIER), value = required(whole(0, 62)) }
@@ -201,12 +211,26 @@ local function check_buffers(script, buffers)
   local has_result = false
   for _, buffer in ipairs(buffers) do
     has_result = has_result or buffer.role == "output" or buffer.role == "in_place"
-    if buffer.per_item == 0 and (buffer.extra or 0) == 0 then
+    if buffer.per_item == 0 and (buffer.extra or 0) == 0 and not buffer.file then
       script:refuse({ "buffers", buffer.name }, "%s is empty: give it `extra`", buffer.name)
     end
   end
   if not has_result then
     script:refuse({ "buffers" }, 'variants are compared by an "output" or "in_place": declare one')
+  end
+end
+
+--- Files suit one size, and nothing puts them back after a run.
+---@param script Script
+---@param declared Declaration
+local function check_files(script, declared)
+  for _, buffer in ipairs(declared.buffers) do
+    local clues = { "buffers", buffer.name }
+    if buffer.file and buffer.role ~= "input" then
+      script:refuse(clues, '%s has a file, so its role must be "input"', buffer.name)
+    elseif buffer.file and (not declared.size or declared.check_sizes) then
+      script:refuse(clues, "%s has a file: give the size that it suits, and no check_sizes", buffer.name)
+    end
   end
 end
 
@@ -240,11 +264,42 @@ function declaration.read(definition)
     check_axis_values(script, axis)
   end
   check_buffers(script, declared.buffers)
+  check_files(script, declared)
   check_kernel(name, files:sub(split + 1))
-  return { name = name, script = script, kernel = files:sub(split + 1), declared = declared }
+  local inputs = {}
+  for hash in manifest:gmatch(",file=%d+ %d+ (%x+)") do
+    inputs[#inputs + 1] = hash
+  end
+  return {
+    name = name,
+    script = script,
+    kernel = files:sub(split + 1),
+    declared = declared,
+    inputs = table.concat(inputs, " "),
+  }
 end
 
---- Completes the manifest of a definition that has only its name and script_bytes.
+--- A buffer's length for each item, and beside that. One that only its file gives has neither.
+---@param buffer OwnBuffer
+---@return integer per_item
+---@return integer extra
+function declaration.length(buffer)
+  return buffer.per_item or (buffer.file and not buffer.extra and 0 or 1), buffer.extra or 0
+end
+
+--- A line for each buffer: its file, if it has one.
+---@param _ nil
+---@param draft string
+---@return string
+function declaration.list_files(_, draft)
+  local lines = {}
+  for index, buffer in ipairs(declaration.read(draft).declared.buffers) do
+    lines[index] = buffer.file or ""
+  end
+  return table.concat(lines, "\n")
+end
+
+--- Completes the manifest of a definition that has only its name, script_bytes and files.
 ---@param _ nil
 ---@param draft string
 ---@return string definition
@@ -258,7 +313,7 @@ function declaration.define(_, draft)
   end
   for _, buffer in ipairs(declared.buffers) do
     local kind = ("%s %s %s"):format(buffer.name, buffer.role, buffer.type or "element")
-    parts[#parts + 1] = ("buffer=%s %d %d"):format(kind, buffer.per_item or 1, buffer.extra or 0)
+    parts[#parts + 1] = ("buffer=%s %d %d"):format(kind, declaration.length(buffer))
   end
   for _, number in ipairs(declared.numbers or {}) do
     parts[#parts + 1] = ("number=%s %d"):format(number.name, number.value)

@@ -65,21 +65,23 @@ end
 
 --- The struct that the launch fills. The macro after it makes the source's hash change, and so the
 --- kernel be measured again, whenever the work does.
----@param declared Declaration
+---@param definition Definition
 ---@return string
-local function arguments_struct(declared)
+local function arguments_struct(definition)
+  local declared = definition.declared
   local lines, work = { "typedef struct Arguments {", "  u64 size;" }, {}
   for _, buffer in ipairs(declared.buffers) do
     local kind = (buffer.type or "element"):gsub("element", "Element")
     local qualifier = buffer.role == "input" and "const " or ""
     lines[#lines + 1] = ("  %s%s *%s;"):format(qualifier, kind, buffer.name)
-    local length = ("%d size + %d"):format(buffer.per_item or 1, buffer.extra or 0)
+    local length = ("%d size + %d"):format(declaration.length(buffer))
     work[#work + 1] = ("%s: %s, %s"):format(buffer.name, buffer.role, length)
   end
   for _, number in ipairs(declared.numbers or {}) do
     lines[#lines + 1] = ("  u64 %s;"):format(number.name)
     work[#work + 1] = ("%s: %d"):format(number.name, number.value)
   end
+  work[#work + 1] = definition.inputs ~= "" and "files: " .. definition.inputs or nil
   lines[#lines + 1] = "} Arguments;"
   lines[#lines + 1] = ('#define GFTUNE_TUNED_FOR "%s"'):format(table.concat(work, "; "))
   return table.concat(lines, "\n")
@@ -131,7 +133,7 @@ local function template_of(definition)
     code = function()
       return table.concat({
         '#include "templates/own/own.cu"',
-        arguments_struct(declared),
+        arguments_struct(definition),
         ('#line 1 "%s.cu"'):format(definition.name),
         definition.kernel,
       }, "\n")

@@ -3,6 +3,8 @@
 #include "tests/support/results.h"
 #include "tests/support/tuning.h"
 
+#include <stdio.h>
+
 #define OUTPUT "buffers = { { name = 'out', role = 'output' } }"
 
 static void assert_file_refused(const char *script, const char *kernel, const char *message) {
@@ -39,6 +41,13 @@ static void mistakes_in_the_files_are_given_their_lines(void **state) {
        "bad.lua:2: default must be one of"},
       {"return { " OUTPUT ", axes = {\n { name = 'clmul', values = { 1 } } } }",
        "bad.lua:2: the name"},
+      {"return { size = 1, buffers = {\n { name = 'a', role = 'output', file = 'a' } } }",
+       "bad.lua:2: a has a file, so its role must be"},
+      {"return { buffers = { { name = 'a', role = 'output' },\n"
+       " { name = 'b', role = 'input', file = 'b' } } }",
+       "bad.lua:2: b has a file: give the size"},
+      {"return { buffers = {\n { name = 'a', role = 'input', file = 'a.npy' } } }",
+       "bad.lua:2: file must be the path of a raw"},
   };
   for (size_t i = 0; i < COUNT_OF(MISTAKES); i++) {
     assert_file_refused(MISTAKES[i][0], SQUARING_KERNEL, MISTAKES[i][1]);
@@ -155,10 +164,47 @@ static void a_damaged_definition_is_refused(void **state) {
   }
 }
 
+static void a_gather_is_tuned_on_its_files(void **state) {
+  (void)state;
+  const uint32_t indices[] = {4, 0, 4};
+  const char *file = test_small_kernel(
+      "gather", "",
+      "size = 3, check_sizes = nil, buffers = { { name = 'out', role = 'output' },"
+      "{ name = 'at', role = 'input', type = 'u32', per_item = 1, file = 'my, indices' },"
+      "{ name = 'from', role = 'input', file = 'table' } }",
+      "DEVICE void kernel(const Arguments *a) {\n"
+      "  FOR_EACH_ITEM(i, a->size) a->out[i] = a->from[a->at[i]];\n}");
+  assert_command_fails(TUNE(file), 1, "my, indices");
+  test_file("table", "abcde", 5);
+  test_file("my, indices", indices, sizeof indices - 1);
+  assert_command_fails(TUNE(file), 2, "has 11 bytes, but at takes 3 raw entries of 4 bytes");
+  test_file("my, indices", indices, sizeof indices);
+  assert_command_fails(TUNE(file, "--size", "9"), 2, "suit the size 3 alone");
+  assert_exit(TUNE(file, "--db", test_path("gather.db")), 0);
+
+  /* A program needs no file, even for a plan that must be built, and has its own lengths. */
+  assert_int_equal(remove(test_path("table")), 0);
+  gft_plan *plan = NULL;
+  gft_plan_options options = GFT_PLAN_OPTIONS;
+  options.field = "tower8";
+  gft_context *context = test_open_context(test_path("gather.db"));
+  ASSERT_OK(gft_plan_create(&plan, context, "kernel:gather", &options, &test_error));
+  void *buffers[] = {test_upload(NULL, 2), test_upload((uint32_t[]){6, 1}, 8),
+                     test_upload("tuvwxyz", 7)};
+  ASSERT_OK(gft_kernel(plan, buffers, 3, NULL, 0, 2, NULL, &test_error));
+  assert_device_equal(buffers[0], "zu", 2);
+  for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+    test_release(buffers[i]);
+  }
+  gft_plan_free(plan);
+  gft_context_close(context);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(mistakes_in_the_files_are_given_their_lines),
       cmocka_unit_test(mistakes_that_show_later_are_too),
+      cmocka_unit_test(a_gather_is_tuned_on_its_files),
       cmocka_unit_test(files_may_have_a_byte_order_mark_and_crlf),
       cmocka_unit_test(the_example_loads_by_name_from_a_merged_database),
       cmocka_unit_test(the_manuals_kernel_compiles_and_its_variants_agree),

@@ -53,6 +53,7 @@ static gft_status size_by_message(Run *run, gft_error *error) {
 
 static const Flag MERKLE_FLAGS[] = {
     {"open", "I,J,...", "the positions to open, in place of the tree"},
+    {"log-cap", "N", "with --open: write the level of 2^N digests first, and stop below it"},
     {"multiproof", "I,J,...", "ascending positions to open with one multiproof instead"},
 };
 

@@ -15,13 +15,24 @@ static gft_status write_openings(Run *run, const uint64_t *positions, uint64_t c
                                  gft_error *error) {
   const Call *call = &run->call;
   Unit leaf = run_unit(run, MERKLE_LEAVES);
-  uint64_t opening_bytes = gft_merkle_opening_bytes(run->plan, call->size);
-  void *openings = NULL;
-  TRY(run_alloc(run, count * opening_bytes, &openings, error));
-  TRY(gft_merkle_open(run->plan, openings, call_memory(call, MERKLE_TREE),
-                      call_memory(call, MERKLE_LEAVES), call->size, positions, count, NULL, error));
+  const char *cap = invocation_flag(run->invocation, "log-cap");
+  uint64_t log_cap = 0;
+  if (cap != NULL && !parse_count(cap, &log_cap)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--log-cap takes a whole number, not '%s'", cap);
+  }
+  void *proof = NULL;
+  TRY(run_alloc(run, gft_merkle_capped_bytes(run->plan, call->size, log_cap, count), &proof,
+                error));
+  TRY(gft_merkle_open_capped(run->plan, proof, call_memory(call, MERKLE_TREE),
+                             call_memory(call, MERKLE_LEAVES), call->size, log_cap, positions,
+                             count, NULL, error));
+  if (cap != NULL) {
+    TRY(run_write_device(run, run_unit(run, MERKLE_TREE), proof, UINT64_C(1) << log_cap, error));
+  }
+  uint64_t opening_bytes = gft_merkle_opening_bytes(run->plan, call->size >> log_cap);
+  const char *openings = (const char *)proof + ((uint64_t)GFT_DIGEST_BYTES << log_cap);
   for (uint64_t i = 0; i < count; i++) {
-    const char *opening = (const char *)openings + i * opening_bytes;
+    const char *opening = openings + i * opening_bytes;
     TRY(run_write_device(run, leaf, opening, 1, error));
     TRY(run_write_device(run, run_unit(run, MERKLE_TREE), opening + leaf.bytes,
                          (opening_bytes - leaf.bytes) / GFT_DIGEST_BYTES, error));
@@ -48,6 +59,10 @@ gft_status merkle_write(Run *run, gft_error *error) {
   bool shared = invocation_flag(run->invocation, "multiproof") != NULL;
   if (shared && invocation_flag(run->invocation, "open") != NULL) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "--open and --multiproof exclude each other: keep one");
+  }
+  if (invocation_flag(run->invocation, "log-cap") != NULL &&
+      invocation_flag(run->invocation, "open") == NULL) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--log-cap shortens openings: give --open too");
   }
   const char *flag = shared ? "multiproof" : "open";
   const char *list = invocation_flag(run->invocation, flag);

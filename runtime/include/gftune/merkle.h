@@ -36,6 +36,19 @@ GFT_API gft_status gft_merkle_open(const gft_plan *plan, void *openings, const v
                                    const uint64_t *positions, uint64_t position_count,
                                    const gft_launch *launch, gft_error *error);
 
+/* binius64 sends a cap, which is the tree's level of 2^log_cap digests, and then openings that stop
+ * below it. Each is an opening in the smaller tree whose root is one of the cap's digests. */
+
+/* The length of a cap and its openings, or 0 if an argument is invalid. */
+GFT_API uint64_t gft_merkle_capped_bytes(const gft_plan *plan, uint64_t leaf_count,
+                                         uint64_t log_cap, uint64_t position_count);
+
+/* Gathers both into `proof`. The other arguments are as for gft_merkle_open. */
+GFT_API gft_status gft_merkle_open_capped(const gft_plan *plan, void *proof, const void *tree,
+                                          const void *leaves, uint64_t leaf_count, uint64_t log_cap,
+                                          const uint64_t *positions, uint64_t position_count,
+                                          const gft_launch *launch, gft_error *error);
+
 /* A multiproof opens positions that are sorted and distinct, and repeats nothing. It is their
  * leaves, and then flock's list of digests: level by level upward, and from left to right, each
  * sibling of a node on their paths that is not on one itself. */

@@ -47,34 +47,81 @@ static gft_status check_apart(const OpenArguments *arguments, const void *openin
   return GFT_OK;
 }
 
-/* The positions travel in the kernels' arguments, so nothing is allocated or waited for. */
-gft_status gft_merkle_open(const gft_plan *plan, void *openings, const void *tree,
-                           const void *leaves, uint64_t leaf_count, const uint64_t *positions,
-                           uint64_t position_count, const gft_launch *launch, gft_error *error) {
+/* Writes a cap of `cap_count` digests, and then openings that stop below it. With no cap, they stop
+ * below the root. The positions travel in the kernels' arguments, so nothing is allocated or waited
+ * for. */
+static gft_status queue_openings(const gft_plan *plan, OpenArguments *arguments, uint64_t cap_count,
+                                 const uint64_t *positions, uint64_t position_count,
+                                 const gft_launch *launch, gft_error *error) {
   const Hasher *hasher = NULL;
+  uint64_t leaf_count = arguments->leaf_count;
   TRY(find_hasher(&hasher, plan, leaf_count, error));
+  const char *tree = arguments->nodes;
   if (tree == NULL || (uintptr_t)tree % 16 != 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "the tree must be device memory aligned to 16 bytes");
   }
-  if (position_count > 0 && (openings == NULL || leaves == NULL || positions == NULL)) {
+  char *out = arguments->out;
+  if ((out == NULL && cap_count > 0) ||
+      (position_count > 0 && (out == NULL || arguments->leaves == NULL || positions == NULL))) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "the openings, leaves and positions must not be NULL");
   }
   for (uint64_t i = 0; i < position_count; i++) {
     TRY(check_position(positions[i], leaf_count, error));
   }
-  OpenArguments arguments = {.leaves = leaves,
-                             .nodes = tree,
-                             .leaf_count = leaf_count,
-                             .leaf_bytes = hasher->hashing.leaf_bytes,
-                             .opening_bytes = gft_merkle_opening_bytes(plan, leaf_count)};
-  TRY(check_apart(&arguments, openings, position_count * arguments.opening_bytes, error));
+  arguments->leaf_bytes = hasher->hashing.leaf_bytes;
+  arguments->opening_bytes = gft_merkle_opening_bytes(plan, leaf_count / max_u64(cap_count, 1));
+  uint64_t cap_bytes = cap_count * NODE_BYTES;
+  TRY(check_apart(arguments, out, cap_bytes + position_count * arguments->opening_bytes, error));
+  if (cap_count > 0) {
+    const char *cap = tree + 2 * (leaf_count - cap_count) * NODE_BYTES;
+    TRY(device_copy(plan->device, out, cap, cap_bytes, launch_stream(launch), error));
+  }
   for (uint64_t done = 0; done < position_count; done += OPENINGS_PER_LAUNCH) {
     uint64_t count = min_u64(position_count - done, OPENINGS_PER_LAUNCH);
-    arguments.out = (char *)openings + done * arguments.opening_bytes;
-    memcpy(arguments.positions, positions + done, count * sizeof *positions);
-    TRY(device_launch(plan->device, hasher->open, count, &arguments, launch_stream(launch), error));
+    arguments->out = out + cap_bytes + done * arguments->opening_bytes;
+    memcpy(arguments->positions, positions + done, count * sizeof *positions);
+    TRY(device_launch(plan->device, hasher->open, count, arguments, launch_stream(launch), error));
   }
   return GFT_OK;
+}
+
+gft_status gft_merkle_open(const gft_plan *plan, void *openings, const void *tree,
+                           const void *leaves, uint64_t leaf_count, const uint64_t *positions,
+                           uint64_t position_count, const gft_launch *launch, gft_error *error) {
+  OpenArguments arguments = {openings, leaves, tree, .leaf_count = leaf_count};
+  return queue_openings(plan, &arguments, 0, positions, position_count, launch, error);
+}
+
+static gft_status check_cap(const gft_plan *plan, uint64_t leaf_count, uint64_t log_cap,
+                            gft_error *error) {
+  const Hasher *hasher = NULL;
+  TRY(find_hasher(&hasher, plan, leaf_count, error));
+  if (log_cap > floor_log2(leaf_count)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "a tree of %" PRIu64 " leaves has no level of 2^%" PRIu64
+                " digests: the cap's log is at most %u",
+                leaf_count, log_cap, floor_log2(leaf_count));
+  }
+  return GFT_OK;
+}
+
+uint64_t gft_merkle_capped_bytes(const gft_plan *plan, uint64_t leaf_count, uint64_t log_cap,
+                                 uint64_t position_count) {
+  if (check_cap(plan, leaf_count, log_cap, NULL) != GFT_OK) {
+    return 0;
+  }
+  return ((uint64_t)NODE_BYTES << log_cap) +
+         position_count * gft_merkle_opening_bytes(plan, leaf_count >> log_cap);
+}
+
+gft_status gft_merkle_open_capped(const gft_plan *plan, void *proof, const void *tree,
+                                  const void *leaves, uint64_t leaf_count, uint64_t log_cap,
+                                  const uint64_t *positions, uint64_t position_count,
+                                  const gft_launch *launch, gft_error *error) {
+  TRY(check_cap(plan, leaf_count, log_cap, error));
+  OpenArguments arguments = {proof, leaves, tree, .leaf_count = leaf_count};
+  return queue_openings(plan, &arguments, UINT64_C(1) << log_cap, positions, position_count, launch,
+                        error);
 }
 
 /* Of the positions under one parent, the one nearest to the parent's other child asks for that

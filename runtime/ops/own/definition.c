@@ -83,6 +83,24 @@ static bool add_number(OwnKernel *kernel, Words *words) {
   return number != NULL;
 }
 
+/* A path may be longer than the words have room for, so it is read from the setting itself. */
+static bool add_input(OwnKernel *kernel, Words *words, const Setting *setting) {
+  uint64_t index = next_number(words);
+  if (index >= OWN_MAX_BUFFERS) {
+    return false;
+  }
+  OwnInput *input = &kernel->inputs[index];
+  input->bytes = next_number(words);
+  next_word(words);
+  size_t first = words->rest != NULL ? (size_t)(words->rest - words->text) : setting->value_length;
+  for (size_t i = first; i + 1 < setting->value_length; i += 2) {
+    char byte = (char)strtoul((char[]){setting->value[i], setting->value[i + 1], '\0'}, NULL, 16);
+    text_append(&input->path, &byte, 1);
+  }
+  kernel->has_inputs = true;
+  return input->path.length > 0;
+}
+
 static bool is_named(const Setting *setting, const char *name) {
   return setting->name_length == strlen(name) && memcmp(setting->name, name, strlen(name)) == 0;
 }
@@ -100,6 +118,9 @@ static bool read_setting(OwnKernel *kernel, const Setting *setting) {
   }
   if (is_named(setting, "number")) {
     return add_number(kernel, &words);
+  }
+  if (is_named(setting, "file")) {
+    return add_input(kernel, &words, setting);
   }
   if (is_named(setting, "check") && kernel->check_count < OWN_MAX_CHECKS) {
     kernel->checks[kernel->check_count++] = next_number(&words);
@@ -134,6 +155,11 @@ static void complete_operation(OwnKernel *kernel) {
   kernel->recipe = own_kernel_recipe(kernel->definition.data);
   kernel->usual.options.field = kernel->field;
   kernel->usual.host_size = min_u64(kernel->usual.options.size, HOST_SIZE);
+  if (kernel->has_inputs) { /* a program's plan takes the first check, which reads no file */
+    kernel->checks[0] = 0;
+    kernel->checks[1] = kernel->usual.host_size = kernel->usual.options.size;
+    kernel->check_count = 2;
+  }
   kernel->operation = OWN_OPERATION;
   kernel->operation.name = kernel->name;
   kernel->operation.definition = kernel->definition.data;
@@ -192,6 +218,9 @@ void own_kernels_free(OwnKernel *list) {
   while (list != NULL) {
     OwnKernel *next = list->next;
     text_free(&list->definition);
+    for (size_t i = 0; i < OWN_MAX_BUFFERS; i++) {
+      text_free(&list->inputs[i].path);
+    }
     free(list);
     list = next;
   }

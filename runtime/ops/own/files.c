@@ -1,4 +1,4 @@
-/* Makes a definition from a user's two files. */
+/* Makes a definition from a user's two files, and any that its buffers are tuned on. */
 #include "runtime/ops/own/own.h"
 
 #include <ctype.h>
@@ -14,6 +14,8 @@ typedef struct Draft {
   Text files;   /* the Lua file, then the kernel text */
   Text request; /* a definition whose manifest has only what is known without running the file */
   Text definition;
+  Text input_paths; /* a line for each buffer */
+  Text inputs;      /* their files' settings */
   Generator *generator;
 } Draft;
 
@@ -55,18 +57,56 @@ static gft_status read_name(Draft *draft, const char *path, gft_error *error) {
   return text_check(&draft->kernel_path, error);
 }
 
+/* Writes the setting for one buffer's file, whose path may be relative to the script's. */
+static gft_status add_input(Draft *draft, size_t index, const char *script, const char *file,
+                            gft_error *error) {
+  const char *slash = *file != '/' ? strrchr(script, '/') : NULL;
+  Text path = {0};
+  Text content = {0};
+  text_printf(&path, "%.*s%s", slash != NULL ? (int)(slash + 1 - script) : 0, script, file);
+  gft_status status = text_read_file(&content, text_string(&path), error);
+  char *absolute = realpath(text_string(&path), NULL);
+  if (status == GFT_OK && absolute == NULL) {
+    status = FAIL(error, GFT_ERROR_ARGUMENT, "%s is read many times: save it as a file", file);
+  }
+  if (status == GFT_OK) {
+    text_printf(&draft->inputs, ",file=%zu %zu %s ", index, content.length,
+                sha256_digest(text_string(&content), content.length).hex);
+    for (const char *letter = absolute; *letter != '\0'; letter++) {
+      text_printf(&draft->inputs, "%02x", (unsigned char)*letter);
+    }
+  }
+  free(absolute);
+  text_free(&path);
+  text_free(&content);
+  return status;
+}
+
+static gft_status call_declaration(Draft *draft, const char *function, size_t script_bytes,
+                                   Text *result, gft_error *error) {
+  text_free(&draft->request);
+  text_printf(&draft->request, "name=%s,script_bytes=%zu%s\n%s", text_string(&draft->name),
+              script_bytes, text_string(&draft->inputs), text_string(&draft->files));
+  TRY(text_check(&draft->inputs, error));
+  TRY(text_check(&draft->request, error));
+  return generator_call(draft->generator, DECLARATION, function, NULL, draft->request.data, result,
+                        error);
+}
+
 static gft_status write_definition(Draft *draft, const char *path, gft_error *error) {
   TRY(read_name(draft, path, error));
   TRY(append_file(&draft->files, path, error));
   size_t script_bytes = draft->files.length;
   TRY(append_file(&draft->files, draft->kernel_path.data, error));
   TRY(text_check(&draft->files, error));
-  text_printf(&draft->request, "name=%s,script_bytes=%zu\n%s", text_string(&draft->name),
-              script_bytes, text_string(&draft->files));
-  TRY(text_check(&draft->request, error));
   TRY(generator_open(&draft->generator, error));
-  return generator_call(draft->generator, DECLARATION, "define", NULL, draft->request.data,
-                        &draft->definition, error);
+  TRY(call_declaration(draft, "list_files", script_bytes, &draft->input_paths, error));
+  char *rest = draft->input_paths.data;
+  for (size_t index = 0; rest != NULL; index++) {
+    const char *file = strsep(&rest, "\n");
+    TRY(*file != '\0' ? add_input(draft, index, path, file, error) : GFT_OK);
+  }
+  return call_declaration(draft, "define", script_bytes, &draft->definition, error);
 }
 
 static gft_status check_field(Draft *draft, const Operation *operation, gft_error *error) {
@@ -99,5 +139,7 @@ gft_status own_kernel_read(OwnKernel **list, const char *path, const Operation *
   text_free(&draft.files);
   text_free(&draft.request);
   text_free(&draft.definition);
+  text_free(&draft.input_paths);
+  text_free(&draft.inputs);
   return status;
 }

@@ -5,6 +5,8 @@
 #include "runtime/core/call.h"
 #include "runtime/ops/own/own.h"
 
+#include <inttypes.h>
+
 typedef struct Grid {
   const Kernel *kernel;
   uint64_t tile_items;
@@ -63,8 +65,7 @@ gft_status gft_kernel(const gft_plan *plan, void *const *buffers, size_t buffer_
 }
 
 /* A kernel that writes next to nothing is bound by reading. */
-static void choose_ceiling(const Request *request, Workload *workload) {
-  (void)request;
+static void choose_ceiling(Workload *workload) {
   double read = 0;
   double written = 0;
   for (size_t i = 0; i < workload->buffer_count; i++) {
@@ -75,6 +76,60 @@ static void choose_ceiling(const Request *request, Workload *workload) {
   }
   workload->ceiling = written < read / 100 ? CEILING_READ : CEILING_COPY;
   workload->ceiling_bytes = read + written;
+}
+
+static void adjust_workload(const Request *request, Workload *workload) {
+  const OwnKernel *own = own_of(request);
+  workload->arranges = own->has_inputs;
+  for (size_t i = 0; i < own->buffer_count; i++) {
+    if (operand_is_given(&own->operands[i])) {
+      workload->buffers[i].bytes = own->inputs[i].bytes;
+    }
+  }
+  choose_ceiling(workload);
+}
+
+static gft_status load_input(const gft_plan *plan, size_t index, const Buffer *buffer, void *memory,
+                             Text *content, gft_error *error) {
+  const Request *request = plan->request;
+  const char *path = text_string(&own_of(request)->inputs[index].path);
+  uint64_t unit = request->rules[index].unit_bytes;
+  TRY(text_read_file(content, path, error));
+  if (content->length != buffer->bytes || buffer->bytes % unit != 0) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "%s has %zu bytes, but %s takes %" PRIu64 " raw entries of %" PRIu64
+                " bytes: correct the file or its buffer, and tune again",
+                path, content->length, buffer->name, divide_up(buffer->bytes, unit), unit);
+  }
+  if (buffer->elements) {
+    TRY(field_check_elements(&request->field, path, content->data, 0, buffer->bytes / unit, error));
+  }
+  return gft_upload(plan->context, memory, content->data, buffer->bytes, NULL, error);
+}
+
+/* Fills the buffers that have files. */
+static gft_status arrange(const gft_plan *plan, void *const *buffers, gft_error *error) {
+  const OwnKernel *own = own_of(plan->request);
+  uint64_t size = plan->request->options.size;
+  if (!own->has_inputs || size == 0) {
+    return GFT_OK;
+  }
+  if (size != own->usual.options.size) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the files of %s suit the size %" PRIu64 " alone: leave out --size", own->name,
+                own->usual.options.size);
+  }
+  Workload workload;
+  workload_lay_out(plan->request, &workload);
+  for (size_t i = 0; i < own->buffer_count; i++) {
+    if (own->inputs[i].path.length > 0) {
+      Text content = {0};
+      gft_status status = load_input(plan, i, &workload.buffers[i], buffers[i], &content, error);
+      text_free(&content);
+      TRY(status);
+    }
+  }
+  return GFT_OK;
 }
 
 static bool check_shape(const gft_plan *plan, size_t index, gft_plan_options *options) {
@@ -91,12 +146,14 @@ const Operation OWN_OPERATION = {
     .template_path = "templates/own/own.lua",
     .fields = FIELDS_ANY,
     DECLARE_PARAMETERS(FIELD_ALONE),
-    USUAL_WORKLOAD,
+    .workload = workload_lay_out,
+    .arrange = arrange,
+    .execute = workload_execute,
     .prepare = prepare,
     .launch = queue,
     .check_shape = check_shape,
     .tune_seconds = 20,
     DECLARE_BASELINES(WITHOUT_CLMAD),
     .unit = "items",
-    .adjust_workload = choose_ceiling,
+    .adjust_workload = adjust_workload,
 };

@@ -7,7 +7,9 @@
  *   name=horner,script_bytes=412,field=gf128,size=16777216,check=33,check=237,
  *   buffer=out output element 1 0,number=rounds 8
  *
- * A buffer has a name, a role, a type, a length for each item and a length beside that. */
+ * A buffer has a name, a role, a type, a length for each item and a length beside that. One that is
+ * tuned on a file also has a setting `file`: the buffer's index, the file's length and its hash,
+ * and its absolute path in hexadecimal. */
 #ifndef RUNTIME_OPS_OWN_OWN_H
 #define RUNTIME_OPS_OWN_OWN_H
 
@@ -21,6 +23,12 @@ enum {
   OWN_MAX_CHECKS = 16
 };
 
+/* The file that a buffer is tuned on. Its path is empty if there is none. */
+typedef struct OwnInput {
+  Text path;
+  uint64_t bytes;
+} OwnInput;
+
 typedef struct OwnKernel {
   Operation operation; /* first, so that each leads to the other */
   Text definition;
@@ -30,6 +38,8 @@ typedef struct OwnKernel {
   Case usual;
   Operand operands[OWN_MAX_OPERANDS]; /* the buffers, then the numbers, then the size */
   char operand_names[OWN_MAX_OPERANDS][OWN_NAME_CAPACITY];
+  OwnInput inputs[OWN_MAX_BUFFERS];
+  bool has_inputs;
   size_t buffer_count;
   size_t number_count;
   uint64_t checks[OWN_MAX_CHECKS]; /* the awkward sizes */

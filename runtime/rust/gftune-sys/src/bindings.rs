@@ -290,6 +290,8 @@ library!(Library linking "gftune" {
     fn gft_merkle(plan: *const gft_plan, tree: *mut c_void, leaves: *const c_void, leaf_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_merkle_opening_bytes(plan: *const gft_plan, leaf_count: u64) -> u64;
     fn gft_merkle_open(plan: *const gft_plan, openings: *mut c_void, tree: *const c_void, leaves: *const c_void, leaf_count: u64, positions: *const u64, position_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_merkle_capped_bytes(plan: *const gft_plan, leaf_count: u64, log_cap: u64, position_count: u64) -> u64;
+    fn gft_merkle_open_capped(plan: *const gft_plan, proof: *mut c_void, tree: *const c_void, leaves: *const c_void, leaf_count: u64, log_cap: u64, positions: *const u64, position_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_merkle_multiproof_bytes(plan: *const gft_plan, leaf_count: u64, positions: *const u64, position_count: u64) -> u64;
     fn gft_merkle_multiproof(plan: *const gft_plan, proof: *mut c_void, tree: *const c_void, leaves: *const c_void, leaf_count: u64, positions: *const u64, position_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_merkle_verify(plan: *const gft_plan, root: *const c_void, opening: *const c_void, leaf_count: u64, position: u64, error: *mut gft_error) -> gft_status;
