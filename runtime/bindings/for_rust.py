@@ -57,6 +57,8 @@ def argument(operand: Declared, switches: tuple[str, ...]) -> Argument:
     elif operand["on_host"]:
         kind = "&mut [impl Plain]" if written else "&[impl Plain]"
         maker = "Operand::host_output" if written else "Operand::host"
+        if operand["holds"] == "indices":
+            kind = kind.replace("impl Plain", "u32")
         if operand["optional"]:  # so that None needs no type
             kind = kind.replace("impl Plain", "u8")
     else:

@@ -1,6 +1,6 @@
 //! What a launch takes as an array in device memory, and views of parts of buffers.
 
-use crate::{Error, Result, Stream};
+use crate::{Error, Result, Stream, sys};
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
@@ -18,20 +18,8 @@ macro_rules! plain {
     )*};
 }
 
-plain!(
-    u8,
-    u16,
-    u32,
-    u64,
-    u128,
-    i8,
-    i16,
-    i32,
-    i64,
-    i128,
-    crate::sys::gft_axis,
-    crate::sys::gft_gate
-);
+plain!(u8, u16, u32, u64, u128, i8, i16, i32, i64, i128);
+plain!(sys::gft_axis, sys::gft_gate, sys::gft_shift_pair, sys::gft_shifted_term);
 
 // SAFETY: an array adds no padding.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}

@@ -9,18 +9,6 @@ use std::ffi::c_void;
 /// A node of a tree. A tree is its leaves' digests, then each level upward, and the root last.
 pub type Digest = [u8; sys::GFT_DIGEST_BYTES];
 
-type Gather = unsafe extern "C" fn(
-    *const sys::gft_plan,
-    *mut c_void,
-    *const c_void,
-    *const c_void,
-    u64,
-    *const u64,
-    u64,
-    *const sys::gft_launch,
-    *mut sys::gft_error,
-) -> sys::gft_status;
-
 /// A tree with its leaves, which for a commitment are the codeword.
 pub struct Tree<'a> {
     plan: &'a Plan,
@@ -54,15 +42,58 @@ impl<'a> Tree<'a> {
     /// Queues the gathering of an opening for each position, one after another.
     pub fn open(&self, stream: &Stream, out: &mut dyn MemoryMut, positions: &[u64]) -> Result<()> {
         let bytes = self.opening_bytes()?.saturating_mul(positions.len());
-        expect_bytes("the openings", out.bytes(), bytes)?;
-        self.gather(library().gft_merkle_open, stream, out, positions)
+        let launch = &self.launch(stream, out, bytes)?;
+        let (plan, nodes, leaves, leaf_count) = self.raw();
+        let (out, start, count) = (out.address(), positions.as_ptr(), positions.len() as u64);
+        let open = library().gft_merkle_open;
+        // SAFETY: every length has been checked, and the library checks the positions.
+        call(|error| unsafe {
+            open(plan, out, nodes, leaves, leaf_count, start, count, launch, error)
+        })
     }
 
-    /// The length of a multiproof, or zero unless the positions are sorted, distinct and in range.
-    pub fn multiproof_bytes(&self, positions: &[u64]) -> usize {
-        let (plan, start, count) = (self.plan.as_raw(), positions.as_ptr(), positions.len() as u64);
+    /// The length of a cap of 2^`log_cap` digests, with so many openings that stop below it.
+    pub fn capped_bytes(&self, log_cap: u32, openings: usize) -> Result<usize> {
+        let (plan, .., leaf_count) = self.raw();
+        let measure = library().gft_merkle_capped_bytes;
+        // SAFETY: the plan is alive.
+        match unsafe { measure(plan, leaf_count, log_cap.into(), openings as u64) } {
+            0 => Err(Error::argument(format!(
+                "{leaf_count} leaves cannot have a cap of 2^{log_cap} and {openings} openings: lower one"
+            ))),
+            bytes => Ok(bytes as usize),
+        }
+    }
+
+    /// Queues the gathering of what binius64 sends: the cap, and then those openings.
+    pub fn open_capped(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        log_cap: u32,
+        positions: &[u64],
+    ) -> Result<()> {
+        let launch = &self.launch(stream, out, self.capped_bytes(log_cap, positions.len())?)?;
+        let (plan, nodes, leaves, leaf_count) = self.raw();
+        let (out, start, count) = (out.address(), positions.as_ptr(), positions.len() as u64);
+        let open = library().gft_merkle_open_capped;
+        // SAFETY: every length has been checked, and the library checks the positions.
+        call(|error| unsafe {
+            open(plan, out, nodes, leaves, leaf_count, log_cap.into(), start, count, launch, error)
+        })
+    }
+
+    /// The length of a multiproof of some positions.
+    pub fn multiproof_bytes(&self, positions: &[u64]) -> Result<usize> {
+        let (plan, .., leaf_count) = self.raw();
+        let (start, count) = (positions.as_ptr(), positions.len() as u64);
         // SAFETY: there are that many positions.
-        unsafe { (library().gft_merkle_multiproof_bytes)(plan, self.leaf_count, start, count) as _ }
+        match unsafe { (library().gft_merkle_multiproof_bytes)(plan, leaf_count, start, count) } {
+            0 if count > 0 => Err(Error::argument(format!(
+                "positions must be below {leaf_count}, and rise: sort them, and drop any repeats"
+            ))),
+            bytes => Ok(bytes as usize),
+        }
     }
 
     /// Queues the gathering of flock's multiproof: the leaves, then each digest that they need.
@@ -72,30 +103,26 @@ impl<'a> Tree<'a> {
         out: &mut dyn MemoryMut,
         positions: &[u64],
     ) -> Result<()> {
-        let bytes = self.multiproof_bytes(positions);
-        if bytes > 0 || positions.is_empty() {
-            expect_bytes("the multiproof", out.bytes(), bytes)?;
-        } // Otherwise the library says what is wrong with the positions.
-        self.gather(library().gft_merkle_multiproof, stream, out, positions)
+        let launch = &self.launch(stream, out, self.multiproof_bytes(positions)?)?;
+        let (plan, nodes, leaves, leaf_count) = self.raw();
+        let (out, start, count) = (out.address(), positions.as_ptr(), positions.len() as u64);
+        let open = library().gft_merkle_multiproof;
+        // SAFETY: every length has been checked, and so have the positions.
+        call(|error| unsafe {
+            open(plan, out, nodes, leaves, leaf_count, start, count, launch, error)
+        })
     }
 
-    fn gather(
-        &self,
-        function: Gather,
-        stream: &Stream,
-        out: &dyn Memory,
-        positions: &[u64],
-    ) -> Result<()> {
+    fn raw(&self) -> (*const sys::gft_plan, *mut c_void, *mut c_void, u64) {
+        (self.plan.as_raw(), self.nodes.address(), self.leaves.address(), self.leaf_count)
+    }
+
+    /// Checks a launch that gathers `bytes` into `out`, and describes it.
+    fn launch(&self, stream: &Stream, out: &dyn Memory, bytes: usize) -> Result<sys::gft_launch> {
         self.plan.check(stream)?;
         [out, self.nodes, self.leaves].iter().try_for_each(|each| each.check(stream))?;
-        let launch = sys::gft_launch { stream: stream.handle(), ..Default::default() };
-        let (plan, nodes, leaves) =
-            (self.plan.as_raw(), self.nodes.address(), self.leaves.address());
-        let (out, start, count) = (out.address(), positions.as_ptr(), positions.len() as u64);
-        // SAFETY: every length has been checked, and the library checks the positions.
-        call(|error| unsafe {
-            function(plan, out, nodes, leaves, self.leaf_count, start, count, &launch, error)
-        })
+        expect_bytes("out", out.bytes(), bytes)?;
+        Ok(sys::gft_launch { stream: stream.handle(), ..Default::default() })
     }
 }
 

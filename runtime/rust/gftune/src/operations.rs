@@ -2129,7 +2129,7 @@ impl Reconstruct {
         &self,
         stream: &Stream,
         shards: &mut dyn MemoryMut,
-        lost: &[impl Plain],
+        lost: &[u32],
     ) -> Result<()> {
         let operands = [
             Operand::output(shards),

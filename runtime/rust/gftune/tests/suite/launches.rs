@@ -102,5 +102,7 @@ fn openings_lead_to_the_root() -> Result<()> {
     assert_refused(tree.open(&stream, &mut out, &[0, 1]), "160 bytes, not 80");
     assert_refused(tree.multiproof(&stream, &mut out, &[0, 2]), "96 bytes, not 80");
     assert_refused(tree.multiproof(&stream, &mut out, &[2, 0]), "sort them");
+    assert_refused(tree.open_capped(&stream, &mut out, 1, &[2]), "112 bytes, not 80");
+    assert_refused(tree.open_capped(&stream, &mut out, 3, &[2]), "a cap of 2^3");
     Ok(())
 }

@@ -40,3 +40,16 @@ fn a_run_is_abandoned_polled_copied_and_added_to() -> Result<()> {
     assert_eq!((folded.to_vec()?, run.finish()?), (vec![3, 4], vec![3, 7 ^ 6]));
     Ok(())
 }
+
+#[test]
+fn a_run_starts_from_packed_bits() -> Result<()> {
+    let (context, stream) = start();
+    let plan = Sumcheck::builder().expr("a*b").bind("low").row_bits(64).build(&context)?;
+    let (mut prover, rows) = (plan.prover::<u128>(&stream)?, stream.upload(&[1u64, 6])?);
+    let weights = std::array::from_fn(|bit| 1 << (bit + 8));
+    let mut run = prover.begin_bits(&[&rows, &rows], &weights, &[])?;
+    run.round()?;
+    run.bind(1)?;
+    assert_eq!(run.finish()?, [0x600; 2]);
+    Ok(())
+}
