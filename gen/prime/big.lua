@@ -39,7 +39,10 @@ end
 ---@param value Big|integer
 ---@return Big
 function big.of(value)
-  return math.type(value) and carried({ value }) or value --[[@as Big]]
+  if type(value) == "number" then
+    return carried({ value })
+  end
+  return value --[[@as Big]]
 end
 
 --- The number whose 64 bits are a Lua integer's.

@@ -255,7 +255,7 @@ local function is_minimum(value)
 end
 
 --- Each operation's first `count` words.
----@type table<string, fun(self: Emitter, value: Integer, count: integer): string[]>
+---@type table<string, fun(emitter: Emitter, value: Integer, count: integer): string[]>
 local WRITE = {}
 
 function WRITE.input(_, value)
@@ -266,57 +266,60 @@ function WRITE.constant(_, value, count)
   return literals(value.most, count)
 end
 
-function WRITE:add(value, count)
+function WRITE.add(emitter, value, count)
   local sign = value.operation == "add" and "+" or "-"
-  return self:combine(self:first_words(value[1], count), sign, self:first_words(value[2], count))
+  local a, b = emitter:first_words(value[1], count), emitter:first_words(value[2], count)
+  return emitter:combine(a, sign, b)
 end
 
 WRITE.subtract = WRITE.add
 
-function WRITE:multiply(value, count)
-  return self:product(self:first_words(value[1], count), self:first_words(value[2], count), count)
+function WRITE.multiply(emitter, value, count)
+  local a, b = emitter:first_words(value[1], count), emitter:first_words(value[2], count)
+  return emitter:product(a, b, count)
 end
 
-function WRITE:shift(value, count)
-  return self:window(value[1], -value.bits, count)
+function WRITE.shift(emitter, value, count)
+  return emitter:window(value[1], -value.bits, count)
 end
 
-function WRITE:high(value, count)
-  return self:window(value[1], value.bits, count)
+function WRITE.high(emitter, value, count)
+  return emitter:window(value[1], value.bits, count)
 end
 
 WRITE.cancel = WRITE.high
 
-function WRITE:low(value, count)
-  local words = self:first_words(value[1], count)
+function WRITE.low(emitter, value, count)
+  local words = emitter:first_words(value[1], count)
   if 32 * count > value.bits then
-    words[count] = self:logic("%s & %s", words[count], literal((1 << value.bits % 32) - 1))
+    words[count] = emitter:logic("%s & %s", words[count], literal((1 << value.bits % 32) - 1))
   end
   return words
 end
 
-function WRITE:lift(value, count)
-  local words, amount = self:first_words(value[1], count), literals(value.amount, count)
+function WRITE.lift(emitter, value, count)
+  local words, amount = emitter:first_words(value[1], count), literals(value.amount, count)
   if is_minimum(value) then
-    return { self:logic("lesser_word(%s, %s + %s)", words[1], words[1], amount[1]) }
+    return { emitter:logic("lesser_word(%s, %s + %s)", words[1], words[1], amount[1]) }
   end
-  local sign = self:word(value[1], value[1]:width() + 1)
+  local sign = emitter:word(value[1], value[1]:width() + 1)
   local opposite = literals(-value.amount, count)
   local subtracts = opposite[count] == "0"
   local change = build(count, function(i)
     local word = (subtracts and opposite or amount)[i]
-    return word == ALL_ONES and sign or word ~= "0" and self:logic("%s & %s", sign, word) or nil
+    return word == ALL_ONES and sign or word ~= "0" and emitter:logic("%s & %s", sign, word) or nil
   end)
-  return self:combine(words, subtracts and "-" or "+", change)
+  return emitter:combine(words, subtracts and "-" or "+", change)
 end
 
-function WRITE:drop_carry(value, count)
+function WRITE.drop_carry(emitter, value, count)
   local whole = value.bits // 32
   local kept = build(count, function(i)
-    return i <= whole and self:word(value[1], i) or nil
+    return i <= whole and emitter:word(value[1], i) or nil
   end)
   local worth = literals(big.power(value.bits) - value.amount, count)
-  return self:combine(kept, "+", self:product({ self:word(value[1], whole + 1) }, worth, count))
+  local carry = emitter:word(value[1], whole + 1)
+  return emitter:combine(kept, "+", emitter:product({ carry }, worth, count))
 end
 
 --- How many of its operands' words an operation reads, to give `count` of its own.

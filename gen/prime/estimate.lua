@@ -58,10 +58,13 @@ return function(value, estimate)
   local right, right_bits = expand(ring, estimate)
   local difference =
     ring:sum(ring:scaled(left, ONE << right_bits), ring:scaled(right, -(ONE << left_bits)))
+  ---@type Big, Big
   local least, most = big.of(0), big.of(0)
   for monomial, coefficient in pairs(difference) do
+    ---@type Big, Big
     local low, high = coefficient, coefficient
     for _, number in utf8.codes(monomial) do
+      ---@type Range
       local unknown = ring.unknowns[number]
       local size = big.max(unknown.most, -unknown.least)
       if unknown.least:is_negative() then
@@ -75,5 +78,5 @@ return function(value, estimate)
     least, most = least + low, most + high
   end
   local bits = left_bits + right_bits
-  return -(-least >> bits), most >> bits
+  return (least + big.power(bits) - 1) >> bits, most >> bits
 end

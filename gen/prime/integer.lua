@@ -6,11 +6,13 @@
 local big = require("gen.prime.big")
 local estimate = require("gen.prime.estimate")
 
----@class Integer
----@field [integer] Integer the operands
----@field operation string the name of its constructor
+---@class Range
 ---@field least Big
 ---@field most Big
+
+---@class Integer: Range
+---@field [integer] Integer the operands
+---@field operation string the name of its constructor
 ---@field bits? integer the operation's count of bits
 ---@field amount? Big the operation's constant
 ---@field words? string[] an input's C expressions, lowest first

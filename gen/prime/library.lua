@@ -5,6 +5,7 @@ local big = require("gen.prime.big")
 local counts = require("gen.ir.counts")
 local emit = require("gen.prime.emit")
 local functions = require("gen.prime.functions")
+local integer = require("gen.prime.integer")
 local proof = require("gen.prime.proof")
 local settings = require("gen.settings")
 
@@ -178,7 +179,7 @@ function Library:proved_statements(routine)
   local type = definition.signature:match("^%w+")
   local ranges = functions.parts(method, type, true)
   if type == "Element" then
-    ranges = { { least = big.of(0), most = method.field.prime - 1 } }
+    ranges = { integer.input(big.of(0), method.field.prime - 1) }
   end
   for i in ipairs(routine.outputs) do
     local terms = definition.claim(method, i, table.unpack(routine.arguments))

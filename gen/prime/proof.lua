@@ -11,8 +11,8 @@ local proof = {}
 
 --- What one output must be.
 ---@class Claim
----@field range { least: Big, most: Big }
----@field terms? { [1]: integer, [2]: Integer?, [3]: Integer? }[] a coefficient and its factors
+---@field range Range
+---@field terms? any[][] each a coefficient and its factors
 
 --- Values as polynomials modulo one number.
 ---@class Expansion
@@ -50,57 +50,59 @@ function Expansion:negated(a)
   return negated
 end
 
----@type table<string, fun(self: Expansion, value: Integer): Polynomial>
+--- Each operation's polynomial.
+---@type table<string, fun(expansion: Expansion, value: Integer): Polynomial>
 local RULES = {}
 
-function RULES:input(value)
-  return value.definition and self:of(value.definition) or self.ring:unknown(value, 1)
+function RULES.input(expansion, value)
+  return value.definition and expansion:of(value.definition) or expansion.ring:unknown(value, 1)
 end
 
-function RULES:constant(value)
-  return self.ring:sum({ [""] = self.residues:of(value.most) })
+function RULES.constant(expansion, value)
+  return expansion.ring:sum({ [""] = expansion.residues:of(value.most) })
 end
 
-function RULES:add(value)
-  return self.ring:sum(self:of(value[1]), self:of(value[2]))
+function RULES.add(expansion, value)
+  return expansion.ring:sum(expansion:of(value[1]), expansion:of(value[2]))
 end
 
-function RULES:subtract(value)
-  return self.ring:sum(self:of(value[1]), self:negated(self:of(value[2])))
+function RULES.subtract(expansion, value)
+  return expansion.ring:sum(expansion:of(value[1]), expansion:negated(expansion:of(value[2])))
 end
 
-function RULES:multiply(value)
-  return self.ring:product(self:of(value[1]), self:of(value[2]))
+function RULES.multiply(expansion, value)
+  return expansion.ring:product(expansion:of(value[1]), expansion:of(value[2]))
 end
 
-function RULES:shift(value)
-  return self.ring:scaled(self:of(value[1]), self.residues:power_of_two(value.bits))
+function RULES.shift(expansion, value)
+  return expansion.ring:scaled(expansion:of(value[1]), expansion.residues:power_of_two(value.bits))
 end
 
-function RULES:high(value)
-  return self:quotient(value, 1)
+function RULES.high(expansion, value)
+  return expansion:quotient(value, 1)
 end
 
-function RULES:low(value)
-  local high = self:quotient(value, self.residues:power_of_two(value.bits))
-  return self.ring:sum(self:of(value[1]), self:negated(high))
+function RULES.low(expansion, value)
+  local high = expansion:quotient(value, expansion.residues:power_of_two(value.bits))
+  return expansion.ring:sum(expansion:of(value[1]), expansion:negated(high))
 end
 
-function RULES:lift(value)
-  return self.ring:sum(self:of(value[1]), self.ring:unknown(value, self.residues:of(value.amount)))
+function RULES.lift(expansion, value)
+  local correction = expansion.ring:unknown(value, expansion.residues:of(value.amount))
+  return expansion.ring:sum(expansion:of(value[1]), correction)
 end
 
 RULES.drop_carry = RULES.lift
 
 --- The division is exact if the sum is zero modulo the power of two. Its operands are expanded no
 --- further than earlier divisions, which mean nothing there.
-function RULES:cancel(value)
-  if self.residues.modulus & 1 == 0 then
-    return self.ring:unknown(value, 1)
+function RULES.cancel(expansion, value)
+  if expansion.residues.modulus & 1 == 0 then
+    return expansion.ring:unknown(value, 1)
   end
   local remainder = Expansion.modulo(Residues.new(1 << value.bits)):of(value[1])
   assert(next(remainder) == nil, "a division by a power of two can leave a remainder")
-  return self.ring:scaled(self:of(value[1]), self.residues:power_of_two(-value.bits))
+  return expansion.ring:scaled(expansion:of(value[1]), expansion.residues:power_of_two(-value.bits))
 end
 
 ---@param value Integer

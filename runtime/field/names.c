@@ -210,8 +210,7 @@ const FieldAliases *field_aliases_at(size_t index) {
 
 void field_write_definition(const Field *field, Text *text) {
   if (field->prime != 0) {
-    text_printf(text, "%" PRIu64 "%s", field->prime,
-                field->form_bits != 0 ? ", Montgomery" : "");
+    text_printf(text, "%" PRIu64 "%s", field->prime, field->form_bits != 0 ? ", Montgomery" : "");
   } else if (field->tower) {
     text_printf(text, "a quadratic tower");
   } else {

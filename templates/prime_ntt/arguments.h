@@ -43,6 +43,7 @@ typedef struct ArrayView {
 /* A tile's position is its number, with gaps opened for the bits that vary within the tile. */
 typedef struct TileWalk {
   uint32_t first;
+  uint32_t flip; /* XORed into the number, to take the tiles from the last to the first */
   uint32_t low_bits;
   uint32_t low_shift;
   uint32_t high_shift;

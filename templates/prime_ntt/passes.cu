@@ -31,7 +31,7 @@ DEVICE Tile find_tile(const PrimePassArguments *arguments) {
   const TileWalk *walk = &arguments->walk;
   u32 number = block_index() / walk->lane_chunks;
   u64 lane = (u64)(block_index() - number * walk->lane_chunks) << walk->lane_bits;
-  number += walk->first;
+  number = (number + walk->first) ^ walk->flip;
   u32 high = number >> walk->low_bits;
   u32 position = (number - (high << walk->low_bits)) << walk->low_shift | high << walk->high_shift;
   if (arguments->target.reversed_bits != 0) {

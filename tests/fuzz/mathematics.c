@@ -22,17 +22,17 @@ static void fuzz_field(const char *text, size_t length) {
   Random random = {length};
   Element value = {{0}};
   field_random(&field, &random, value.words, 1);
-  value.words[0] |= 1;
+  value.words[0] += field_equal(&field, value, field_from_word(0));
   Element product = field_mul(&field, value, field_inverse(&field, value));
-  PROMISE(field_equal(&field, product, field_from_word(1)));
+  PROMISE(field_equal(&field, product, field_constant(&field, field_from_word(1))));
 }
 
 const FuzzTarget FIELD_TARGET = {
     "field",
     fuzz_field,
     SEEDS("gf128", "GF8", "nist163", "tower64", "x^131+x^13+x^2+x+1", "0x11d", "283", "x^2 + x + 1",
-          "x^4+x^2+1", "[8, 4, 3, 1, 0]", "z**2+z¹+1", "GF(2^8)", "K-163", "0b111",
-          "x^1024+x^19+x^6+x+1", "0x100000000000000000000000000000087"),
+          "x^4+x^2+1", "[8, 4, 3, 1, 0]", "z**2+z¹+1", "GF(2^8)", "K-163", "babybear-monty",
+          "prime:998244353", "0b111", "x^1024+x^19+x^6+x+1", "0x100000000000000000000000000000087"),
 };
 
 /* The first line names the field. The canonical text is a fixed point, and has the same value. */
@@ -66,7 +66,8 @@ const FuzzTarget EXPRESSION_TARGET = {
     "expression",
     fuzz_expression,
     SEEDS("gf128\na*b+c", "gf8\n(left + 0x1b)^3 * right_2", "tower16\n((a^2)^255+1)*0xFFFF",
-          "gf64\na+b+c+d+e+f+g+h+i+j+k+l+m+n+o+p", "nist163\nx**0*0+(y", "gf8\n0x100*a"),
+          "gf64\na+b+c+d+e+f+g+h+i+j+k+l+m+n+o+p", "nist163\nx**0*0+(y", "gf8\n0x100*a",
+          "goldilocks\n-a^2-12*-b"),
 };
 
 /* The generator reads an expression a second time, as a postfix program, and writes its source. */
@@ -74,7 +75,7 @@ static void fuzz_program(const char *text, size_t length) {
   const Operation *map = NULL;
   PROMISE(operation_find(&map, "map", &fuzz_error) == GFT_OK);
   gft_plan_options options = GFT_PLAN_OPTIONS;
-  options.field = length % 2 == 0 ? "gf64" : "gf8";
+  options.field = (const char *[]){"gf64", "gf8", "babybear-monty"}[length % 3];
   options.expr = text;
   options.size = 1000;
   Request *request = NULL;
@@ -93,5 +94,5 @@ static void fuzz_program(const char *text, size_t length) {
 const FuzzTarget PROGRAM_TARGET = {
     "program",
     fuzz_program,
-    SEEDS("a*b+c", "(a+0x1b)^3*b+a*b*1", "a+a", "a^0*0+b^255", "(a*b+c*d)*(a*b+0x2)^2"),
+    SEEDS("a*b+c", "(a+0x1b)^3*b+a*b*1", "a+a", "-a*b-3*c", "a^0*0+b^255", "(a*b+c*d)*(a*b+0x2)^2"),
 };

@@ -115,6 +115,8 @@ static gft_status build_route(Builder *builder, Route *route, Sweep sweep, gft_e
     setting.plan = &passes[i];
     TRY(build_pass(builder, &setting, &route->passes[i], error));
     route->tiles[i] = UINT64_C(1) << count_bits(places_between_tiles(&setting));
+    /* A pass that starts where the last one ended finds some of its data in L2. */
+    route->passes[i].walk.flip = i % 2 == 0 ? 0 : (uint32_t)(route->tiles[i] - 1);
   }
   route->passes[0].source.position_mask = (uint32_t)low_mask(sweep.layers);
   route->passes[route->count - 1].finishes = true;
