@@ -30,8 +30,8 @@ static const double PATIENCE_REGAINED_A_SECOND = 0.05;
 enum {
   FORMAT = COUNT_OF(MIGRATIONS),
   APPLICATION_ID = 0x47465455, /* "GFTU" */
-  COMMAND_WAIT_MILLISECONDS = 60000,
-  NAP_MICROSECONDS = 2000,
+  COMMAND_WAIT_SECONDS = 60,
+  NAP_MICROSECONDS = 5000,
 
   /* SQLite's file header. */
   HEADER_BYTES = 100,
@@ -169,6 +169,17 @@ static int wait_briefly(void *state, int attempts) {
   return true;
 }
 
+/* The same for a command, which waits its turn, and says so after a second. */
+static int wait_aloud(void *store, int attempts) {
+  const int naps_a_second = 1000000 / NAP_MICROSECONDS;
+  if (attempts == naps_a_second) {
+    fprintf(stderr, "gftune: another program has locked the database %s; waiting up to %d s\n",
+            store_path(store), COMMAND_WAIT_SECONDS);
+  }
+  usleep(NAP_MICROSECONDS);
+  return attempts < COMMAND_WAIT_SECONDS * naps_a_second;
+}
+
 /* Opens the file, if there is one or the transaction writes. */
 static void connect_file(Store *store) {
   bool missing = access(store_path(store), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
@@ -187,11 +198,8 @@ static void connect_file(Store *store) {
   int flags = SQLITE_OPEN_READWRITE | (store->writing ? SQLITE_OPEN_CREATE : 0);
   if (!sql_failed(store) &&
       sql_check(store, sqlite3_open_v2(store_path(store), &store->connection, flags, NULL))) {
-    if (store->access == STORE_SERVE) {
-      sqlite3_busy_handler(store->connection, wait_briefly, store);
-    } else {
-      sqlite3_busy_timeout(store->connection, COMMAND_WAIT_MILLISECONDS);
-    }
+    bool serves = store->access == STORE_SERVE;
+    sqlite3_busy_handler(store->connection, serves ? wait_briefly : wait_aloud, store);
     check_header(store);
   }
   if (sql_failed(store)) {

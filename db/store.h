@@ -15,6 +15,7 @@ typedef enum StoreAccess {
    * or cannot be made, reads find what they can and saves fail. Reads wait for locks a few seconds
    * in all, and saves not at all. */
   STORE_SERVE,
+  /* These two are for commands. They wait a minute for a lock, and say so on standard error. */
   STORE_READ, /* a missing file is empty; a damaged one is an error */
   STORE_WRITE /* creates the file and its folder, and fails at once if it cannot be written */
 } StoreAccess;

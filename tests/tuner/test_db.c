@@ -2,6 +2,8 @@
 #include "tests/support/command.h"
 #include "tests/support/results.h"
 
+#include <sqlite3.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define DB(path, ...) GFTUNE("db", __VA_ARGS__, "--db", path)
@@ -101,6 +103,20 @@ static void a_damaged_kernel_is_found_and_pruned(void **state) {
   assert_exit(DB(path, "check"), 0);
 }
 
+static void a_command_says_that_it_waits_for_a_lock(void **state) {
+  (void)state;
+  const char *path = tuned_file("locked.db");
+  sqlite3 *holder = NULL;
+  assert_int_equal(sqlite3_open(path, &holder), SQLITE_OK);
+  assert_int_equal(sqlite3_exec(holder, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
+  Process process = command_start(ARGUMENTS("db", "list", "--db", path));
+  for (struct stat said; fstat(process.err, &said) == 0 && said.st_size == 0;) {
+    usleep(10000);
+  }
+  sqlite3_close(holder);
+  ASSERT_CONTAINS(assert_exit(command_finish(process), 0).err, "has locked the database");
+}
+
 static void bad_usage_is_explained(void **state) {
   (void)state;
   const char *path = tuned_file("usage.db");
@@ -127,6 +143,7 @@ int main(void) {
       cmocka_unit_test(a_merge_vets_its_files_first_and_repeats_harmlessly),
       cmocka_unit_test(check_says_what_is_stale_and_prune_removes_it),
       cmocka_unit_test(a_damaged_kernel_is_found_and_pruned),
+      cmocka_unit_test(a_command_says_that_it_waits_for_a_lock),
       cmocka_unit_test(bad_usage_is_explained),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
