@@ -88,6 +88,26 @@ static void options_alone_choose_the_operations_that_take_them(void **state) {
   cases_free(&cases);
 }
 
+static void a_users_circuit_does_not_take_a_samples_size(void **state) {
+  (void)state;
+  const char *operation = "sparse";
+  const uint64_t starts[] = {0, 0};
+  Invocation invocation = {.operands = &operation, .operand_count = 1};
+  invocation.options = (gft_plan_options){.starts = starts, .starts_bytes = sizeof starts};
+  Cases cases = {0};
+  ASSERT_REFUSED(cases_select(&cases, &invocation, &GPU, &test_error), GFT_ERROR_ARGUMENT,
+                 "needs --size");
+  invocation.options.size = 3;
+  assert_only_case(operation, invocation.options, "size=3");
+
+  operation = "witness";
+  const gft_gate gate = {GFT_GATE_INPUT};
+  invocation.options = (gft_plan_options){.gates = &gate, .gates_bytes = sizeof gate};
+  ASSERT_REFUSED(cases_select(&cases, &invocation, &GPU, &test_error), GFT_ERROR_ARGUMENT,
+                 "needs --log-wires");
+  cases_free(&cases);
+}
+
 static void pins_are_spelt_as_variants_are(void **state) {
   (void)state;
   Cases cases = select_cases("mul", (gft_plan_options){.variant = ",A = 1|2, ,b=3,"}, &GPU);
@@ -100,6 +120,7 @@ static void pins_are_spelt_as_variants_are(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_users_circuit_does_not_take_a_samples_size),
       cmocka_unit_test(pins_are_spelt_as_variants_are),
       cmocka_unit_test(with_no_operand_every_case_is_valid_and_chosen),
       cmocka_unit_test(a_size_suits_the_field_unless_it_is_given),
