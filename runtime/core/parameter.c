@@ -1,5 +1,6 @@
 #include "runtime/core/parameter.h"
 
+#include "base/numbers.h"
 #include "runtime/core/operation.h"
 
 #include <inttypes.h>
@@ -52,14 +53,26 @@ bool parameter_offers(const Parameter *parameter, const char *choice) {
   return false;
 }
 
-/* Appends "a, b or c", or "from 1 to 11". */
+static void write_limit(uint64_t limit, Text *text) {
+  if (limit >= UINT16_MAX && (is_power_of_two(limit) || is_power_of_two(limit + 1))) {
+    text_printf(text, "2^%u%s", ceiling_log2(limit), limit % 2 != 0 ? " - 1" : "");
+  } else {
+    text_printf(text, "%" PRIu64, limit);
+  }
+}
+
+/* Appends "a, b or c", "from 1 to 11" or "at most 2^48". */
 static void write_values(const Parameter *parameter, Text *text) {
   const char *const *choices = parameter->choices;
   for (size_t i = 0; choices != NULL && choices[i] != NULL; i++) {
     text_printf(text, "%s%s", i == 0 ? "" : choices[i + 1] != NULL ? ", " : " or ", choices[i]);
   }
-  if (parameter->most != 0) {
-    text_printf(text, "from %" PRIu64 " to %" PRIu64, parameter->least, parameter->most);
+  if (parameter->most != 0 && parameter->least != 0) {
+    text_printf(text, "from %" PRIu64 " to ", parameter->least);
+    write_limit(parameter->most, text);
+  } else if (parameter->most != 0) {
+    text_printf(text, "at most ");
+    write_limit(parameter->most, text);
   } else if (parameter->least != 0) {
     text_printf(text, "%" PRIu64 " or more", parameter->least);
   }

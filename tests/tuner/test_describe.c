@@ -16,6 +16,15 @@ static void describe_gives_the_operations_named(void **state) {
   assert_command_fails(GFTUNE("describe", "flod"), 2, "there is no operation 'flod'");
 }
 
+static void a_large_limit_is_a_power_of_two(void **state) {
+  (void)state;
+  const char *text = assert_exit(GFTUNE("describe"), 0).out;
+  ASSERT_CONTAINS(text, "from 1 to 2^31");
+  for (; *text != '\0'; text++) {
+    assert_in_range(strspn(text, "0123456789"), 0, 6);
+  }
+}
+
 static void each_place_in_a_line_is_completed(void **state) {
   (void)state;
   assert_string_equal(COMPLETIONS("tu"), "tune\n");
@@ -51,6 +60,7 @@ static void flags_of_one_name_agree_on_taking_a_value(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(describe_gives_the_operations_named),
+      cmocka_unit_test(a_large_limit_is_a_power_of_two),
       cmocka_unit_test(each_place_in_a_line_is_completed),
       cmocka_unit_test(flags_of_one_name_agree_on_taking_a_value),
   };
