@@ -1,4 +1,5 @@
-/* flock's proof files. One is far longer than a fuzzer's input, so the input edits a true proof. */
+/* flock's files. A proof is far longer than a fuzzer's input, so the input edits a true one. */
+#include "provers/flock/circuit.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/zero_proof.h"
 
@@ -77,4 +78,55 @@ const FuzzTarget FLOCK_PROOF_TARGET = {
     "flock_proof",
     fuzz_proof,
     SEEDS("A", "B", "C", "A0abc!", "A1abc 2abc ", "B2zzz\x08", "C3abcd", "A0\x11\x22\x01\x80"),
+};
+
+static void check_sorted(const gft_network *matrices) {
+  for (uint64_t row = 0; row < matrices->nodes; row++) {
+    for (uint64_t i = matrices->starts[row]; i < matrices->starts[row + 1]; i++) {
+      PROMISE(matrices->terms[i] < matrices->inputs);
+      PROMISE(i == matrices->starts[row] || matrices->terms[i - 1] < matrices->terms[i]);
+    }
+  }
+}
+
+static bool read_circuit(const void *bytes, size_t count) {
+  FlockCircuit circuit;
+  const char *path = fuzz_file(bytes, count);
+  if (!fuzz_accepted(flock_circuit_read(&circuit, path, FLOCK_NO_PIN, &fuzz_error))) {
+    return false;
+  }
+  PROMISE(circuit.forward.nodes == UINT64_C(2) << circuit.log_wires);
+  check_sorted(&circuit.forward);
+  flock_circuit_free(&circuit);
+  return true;
+}
+
+/* The input is tried as it is. Then, since few inputs have the right length, each byte stands for a
+ * number in the first rows of the smallest circuit, and empty rows fill that up. */
+static void fuzz_r1cs(const char *text, size_t count) {
+  read_circuit(text, count);
+  const size_t rows = (size_t)2 << FLOCK_MIN_LOG_WIRES;
+  uint16_t *numbers = calloc(1 + count + 2 * rows + UINT8_MAX, sizeof *numbers);
+  numbers[0] = FLOCK_MIN_LOG_WIRES;
+  for (size_t i = 0; i < count; i++) {
+    numbers[1 + i] = (uint8_t)(text[i] - '0');
+  }
+  size_t length = 1;
+  for (size_t row = 0; row < rows; row++) {
+    length += 2 + (size_t)numbers[length + 1];
+  }
+  if (read_circuit(numbers, length * sizeof *numbers)) {
+    PROMISE(!read_circuit(numbers, length * sizeof *numbers - 1));
+  }
+  free(numbers);
+}
+
+const FuzzTarget R1CS_TARGET = {
+    "r1cs",
+    fuzz_r1cs,
+    SEEDS("0212",
+          "03105"
+          "1211"
+          "20",
+          "10", "02~~", "\x1f\x8b"),
 };

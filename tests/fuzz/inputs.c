@@ -2,23 +2,16 @@
 #include "tests/fuzz/target.h"
 #include "tuner/run/format.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Reads text as a file of that format would be read. */
 static bool read_units(const char *text, size_t length, Format format, Unit unit, Text *units) {
-  int file = memfd_create("input", MFD_CLOEXEC);
-  PROMISE(file >= 0 && write(file, text, length) == (ssize_t)length);
-  char path[32];
-  snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+  const char *path = fuzz_file(text, length);
   Input *input = NULL;
   bool accepted = fuzz_accepted(input_open(&input, path, format, unit, &fuzz_error)) &&
                   fuzz_accepted(input_read_all(input, units, &fuzz_error));
   PROMISE(accepted || format == FORMAT_NPY || strstr(fuzz_error.message, "line") != NULL);
   input_close(input);
-  close(file);
   return accepted;
 }
 

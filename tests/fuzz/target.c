@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 extern const FuzzTarget FIELD_TARGET;
 extern const FuzzTarget EXPRESSION_TARGET;
@@ -21,12 +23,13 @@ extern const FuzzTarget ROWS_TARGET;
 extern const FuzzTarget DEFINITION_TARGET;
 extern const FuzzTarget REPORT_TARGET;
 extern const FuzzTarget FLOCK_PROOF_TARGET;
+extern const FuzzTarget R1CS_TARGET;
 
 static const FuzzTarget *const TARGETS[] = {
     &FIELD_TARGET,  &EXPRESSION_TARGET,   &PROGRAM_TARGET, &VARIANT_TARGET, &SETTINGS_TARGET,
     &COUNT_TARGET,  &COMMAND_LINE_TARGET, &HEX_TARGET,     &INT_TARGET,     &DEC_TARGET,
     &NPY_TARGET,    &SHIPPED_TARGET,      &ENTRIES_TARGET, &ROWS_TARGET,    &DEFINITION_TARGET,
-    &REPORT_TARGET, &FLOCK_PROOF_TARGET,
+    &REPORT_TARGET, &FLOCK_PROOF_TARGET,  &R1CS_TARGET,
 };
 
 const Target FUZZ_CARD = {
@@ -78,6 +81,17 @@ size_t fuzz_lines(const char *text, const char **lines, size_t capacity) {
     }
   }
   return count;
+}
+
+const char *fuzz_file(const void *bytes, size_t count) {
+  static char path[32];
+  static int file = -1;
+  if (file < 0) {
+    file = memfd_create("input", MFD_CLOEXEC);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+  }
+  PROMISE(ftruncate(file, 0) == 0 && pwrite(file, bytes, count, 0) == (ssize_t)count);
+  return path;
 }
 
 Generator *fuzz_generator(void) {

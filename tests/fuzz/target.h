@@ -35,6 +35,9 @@ bool fuzz_accepted(gft_status status);
  * empty. The copy lasts until the next call. */
 size_t fuzz_lines(const char *text, const char **lines, size_t capacity);
 
+/* The path of a file that has these bytes, until the next call. */
+const char *fuzz_file(const void *bytes, size_t count);
+
 /* Has the operation check the options. If it accepts them, no buffer's size may have wrapped. */
 void fuzz_request(const Operation *operation, const gft_plan_options *options);
 

@@ -60,13 +60,14 @@ def test_the_header_is_strict_c_and_cpp(run, prefix, flags, tmp_path, compiler, 
     assert printed == run(prefix / "bin/gftune", "--version")
 
 
+@pytest.mark.parametrize(("suffix", "table"), [("so", "--dynamic"), ("a", "--extern-only")])
 @pytest.mark.parametrize(
-    ("library", "table"), [("libgftune.so", "--dynamic"), ("libgftune.a", "--extern-only")]
+    ("library", "pattern"), [("gftune", "gftune/*.h"), ("gftune-flock", "gftune_flock.h")]
 )
-def test_exactly_the_headers_functions_are_exported(run, prefix, library, table):
-    headers = "".join(path.read_text() for path in (prefix / "include/gftune").rglob("*.h"))
+def test_exactly_the_headers_functions_are_exported(run, prefix, library, pattern, suffix, table):
+    headers = "".join(path.read_text() for path in (prefix / "include").glob(pattern))
     declared = set(re.findall(r"\nGFT_API [^(]*\b(gft_\w+)\(", headers))
-    listing = run("nm", table, "--defined-only", prefix / "lib" / library)
+    listing = run("nm", table, "--defined-only", prefix / f"lib/lib{library}.{suffix}")
     assert set(re.findall(r"^[0-9a-f]+ \w (\S+)$", listing, re.M)) == declared
 
 
