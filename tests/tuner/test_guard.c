@@ -30,10 +30,19 @@ static void a_kernels_own_files_are_spared(void **state) {
   assert_exit(GFTUNE("emit", file, "--arch", "sm_90", "-o", test_path("whole.cu")), 0);
 }
 
+static void an_options_file_is_spared(void **state) {
+  (void)state;
+  const char *file = test_text_file("circuit", "0123456789abcdef");
+  assert_command_fails(GFTUNE("emit", "witness", "--gates", file, "-o", file), 2, "--gates file");
+  assert_command_fails(GFTUNE("run", "sparse", "--terms", file, "-o", file), 2, "--terms file");
+  assert_command_fails(GFTUNE("run", "ntt", "--basis", file, "-o", file), 2, "--basis file");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_database_is_spared_by_any_name_even_before_it_exists),
       cmocka_unit_test(a_kernels_own_files_are_spared),
+      cmocka_unit_test(an_options_file_is_spared),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

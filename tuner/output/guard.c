@@ -1,7 +1,9 @@
 #include "tuner/output/guard.h"
 
+#include "tuner/flags.h"
 #include "tuner/output/file.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *const OUTPUT_FLAGS[] = {"output", "html"};
@@ -25,9 +27,9 @@ static gft_status spare_database(const Invocation *invocation, gft_error *error)
   return status;
 }
 
-static gft_status spare_own_kernel(const Invocation *invocation, gft_error *error) {
+static gft_status spare_own_kernel(const Invocation *invocation, const char *script,
+                                   gft_error *error) {
   static const char ROLE[] = "your kernel's own source";
-  const char *script = invocation->operand_count > 0 ? invocation->operands[0] : "";
   const char *extension = strrchr(script, '.');
   if (extension == NULL || strcmp(extension, ".lua") != 0) {
     return GFT_OK;
@@ -42,6 +44,14 @@ static gft_status spare_own_kernel(const Invocation *invocation, gft_error *erro
 
 gft_status guard_outputs(const Invocation *invocation, gft_error *error) {
   TRY(spare_database(invocation, error));
-  TRY(spare_own_kernel(invocation, error));
-  return spare(invocation, invocation_flag(invocation, "basis"), "the basis", error);
+  for (size_t i = 0; i < invocation->operand_count; i++) {
+    TRY(spare_own_kernel(invocation, invocation->operands[i], error));
+  }
+  for (size_t i = 0; i < invocation->flags->count; i++) {
+    const KnownFlag *flag = &invocation->flags->items[i];
+    char role[sizeof "the --" + FLAG_NAME_CAPACITY + sizeof " file"];
+    snprintf(role, sizeof role, "the --%s file", flag->name);
+    TRY(spare(invocation, flag->file != NULL ? flag->given : NULL, role, error));
+  }
+  return GFT_OK;
 }

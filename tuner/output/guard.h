@@ -4,8 +4,8 @@
 
 #include "tuner/command.h"
 
-/* Refuses an -o or --html that names the database, a basis, or either file of a user's own kernel.
- * An operation's input may be replaced by its result. */
+/* Refuses an -o or --html that names the database, an option's file, or either file of a user's own
+ * kernel. An operation's input may be replaced by its result. */
 gft_status guard_outputs(const Invocation *invocation, gft_error *error);
 
 #endif

@@ -27,6 +27,19 @@ static bool is_standard_output(const char *path) {
                                     same_file(&named, &output));
 }
 
+/* Only the library knows the tuning database's default place, so every database is spared. */
+static bool is_database(const char *path) {
+  static const char MAGIC[] = "SQLite format 3";
+  char start[sizeof MAGIC];
+  FILE *file = fopen(path, "rbe");
+  if (file == NULL) {
+    return false;
+  }
+  bool is = fread(start, sizeof start, 1, file) == 1 && memcmp(start, MAGIC, sizeof MAGIC) == 0;
+  fclose(file);
+  return is;
+}
+
 gft_status whole_file_check(const char *path, const char *const *inputs, size_t input_count,
                             gft_error *error) {
   if (is_standard_output(path) && isatty(STDOUT_FILENO)) {
@@ -45,6 +58,10 @@ gft_status whole_file_check(const char *path, const char *const *inputs, size_t 
       return FAIL(error, GFT_ERROR_ARGUMENT, "the output would replace %s; choose another path",
                   inputs[i]);
     }
+  }
+  if (S_ISREG(target.st_mode) && is_database(path)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the output would replace the database %s; choose another path", path);
   }
   errno = EISDIR;
   return !S_ISDIR(target.st_mode) && (is_standard_output(path) || access(path, W_OK) == 0)

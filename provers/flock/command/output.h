@@ -4,8 +4,8 @@
 
 #include <gftune.h>
 
-/* Refuses a path that cannot be written, or that is one of the inputs under any name. An input may
- * be NULL. */
+/* Refuses a path that cannot be written, that is one of the inputs under any name, or that holds a
+ * database. An input may be NULL. */
 gft_status whole_file_check(const char *path, const char *const *inputs, size_t input_count,
                             gft_error *error);
 

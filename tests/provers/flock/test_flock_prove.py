@@ -31,6 +31,7 @@ def test_the_proof_is_flocks_and_replaces_what_a_link_names(flock, flocks_proof,
         (2, ["--inputs", "inputs", "-o", "./inputs"], "would replace inputs"),
         (2, ["--inputs", "inputs", "-o", "alias"], "would replace inputs"),
         (2, ["--seed", "1", "--db", "old", "-o", "old"], "would replace old"),
+        (2, ["--seed", "1", "-o", "default.db"], "would replace the database"),
         (2, ["--witness", "inputs", "-o", "old"], "too short"),
         (1, ["--inputs", "none", "-o", "old"], "No such file"),
         (1, ["--seed", "1", "-o", "none/proof"], "No such file"),
@@ -39,6 +40,7 @@ def test_the_proof_is_flocks_and_replaces_what_a_link_names(flock, flocks_proof,
 )
 def test_a_refusal_leaves_every_file_as_it_was(flock, tmp_path, status, words, part):
     (tmp_path / "old").write_text("old")
+    (tmp_path / "default.db").write_text("SQLite format 3\0")
     (tmp_path / "inputs").write_bytes(bytes(112))
     os.link(tmp_path / "inputs", tmp_path / "alias")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
