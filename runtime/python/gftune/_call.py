@@ -32,7 +32,8 @@ class Call:
 
     def __exit__(self, kind: object, failure: object, traceback: object) -> None:
         context = self.plan.context._handle
-        for view, memory in self.outputs if failure is None else ():
+        outputs, self.outputs = self.outputs, []
+        for view, memory in outputs if failure is None else ():
             _native.call("download", context, view.address, memory, view.nbytes, self.stream)
 
     def view(self, array: object) -> View:

@@ -126,8 +126,15 @@ FALLIBLE = {
     "sumcheck_round": "pp",
     "sumcheck_bind": "pp",
     "sumcheck_finish": "pp",
+    "sumcheck_copy_tables": "ppn",
+    "sumcheck_add": "pnpp",
+    "sumcheck_ready": "pp",
+    "sumcheck_wait": "p",
+    "sumcheck_abandon": "p",
+    "eq_extend": "ppnpnp",
     "strided": "pppnpnnp",
     "merkle_open": "ppppnpnp",
+    "merkle_multiproof": "ppppnpnp",
     "merkle_verify": "pppnn",
     "stripes_encode": "ppp",
     "stripes_verify": "pppp",
@@ -160,6 +167,7 @@ INFALLIBLE = {
     "stripes_verify_scratch_bytes": "npp",
     "merkle_tree_bytes": "nn",
     "merkle_opening_bytes": "npn",
+    "merkle_multiproof_bytes": "npnpn",
 }
 
 

@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from typing import cast
 
 from . import _native
-from ._arrays import Array
+from ._arrays import Array, View
 from ._call import Call, count
 from ._native import Error, Status
 from ._operation import Operation
 from .ntt import Encoder
 
 DIGEST_BYTES = 32
+
+
+def listed(positions: Sequence[int]) -> "ctypes.Array[ctypes.c_uint64]":
+    numbers = (_native.unsigned("a position", each) for each in positions)
+    return (ctypes.c_uint64 * len(positions))(*numbers)
 
 
 class TreePlan(Operation):
@@ -25,16 +30,20 @@ class TreePlan(Operation):
         self, tree: Array, leaves: Array, positions: Sequence[int], *, out: Array | None = None
     ) -> Array:
         """A row of bytes for each position. A commitment's leaves are its codeword."""
-        with Call(self, leaves) as call:
-            digests, size = call.view(tree), count([call.first], self.leaf_bytes, "leaves")
-            if digests.nbytes != _native.number("merkle_tree_bytes", size):
-                raise Error(f"the tree is not of the length that {size} leaves give")
-            output = call.raw(out, len(positions), self._opening_bytes(size))
-            numbers = (_native.unsigned("a position", each) for each in positions)
-            listed = (ctypes.c_uint64 * len(positions))(*numbers)
-            arrays = (call.write(output), call.read(digests), call.read(call.first))
-            call.run("merkle_open", *arrays, size, listed, len(positions))
-        return cast(Array, output.array)
+        call = Call(self, leaves)
+        row_bytes = self._opening_bytes(self._leaf_count(call, tree))
+        return self._gather("open", call, tree, positions, call.raw(out, len(positions), row_bytes))
+
+    def multiproof(
+        self, tree: Array, leaves: Array, positions: Sequence[int], *, out: Array | None = None
+    ) -> Array:
+        """The leaves at ascending positions, then the digests that flock sends with them."""
+        call = Call(self, leaves)
+        place = (self._leaf_count(call, tree), listed(positions), len(positions))
+        nbytes = _native.number("merkle_multiproof_bytes", self._handle, *place)
+        if nbytes == 0:
+            raise Error(f"give one or more positions that ascend, from 0 to {place[0] - 1}")
+        return self._gather("multiproof", call, tree, positions, call.raw(out, nbytes))
 
     def verify(self, root: bytes, opening: bytes, leaf_count: int, position: int) -> bool:
         """Whether an opening leads to the root, checked on the CPU."""
@@ -53,6 +62,21 @@ class TreePlan(Operation):
                 raise
             return False
         return True
+
+    def _leaf_count(self, call: Call, tree: object) -> int:
+        size = count([call.first], self.leaf_bytes, "leaves")
+        if call.view(tree).nbytes != _native.number("merkle_tree_bytes", size):
+            raise Error(f"the tree is not of the length that {size} leaves give")
+        return size
+
+    def _gather(
+        self, kind: str, call: Call, tree: Array, positions: Sequence[int], output: View
+    ) -> Array:
+        size = call.first.nbytes // self.leaf_bytes
+        with call:
+            arrays = (call.write(output), call.read(call.view(tree)), call.read(call.first))
+            call.run(f"merkle_{kind}", *arrays, size, listed(positions), len(positions))
+        return cast(Array, output.array)
 
     def _opening_bytes(self, leaf_count: int) -> int:
         return _native.number("merkle_opening_bytes", self._handle, leaf_count)

@@ -2,11 +2,12 @@
 
 import ctypes
 from collections.abc import Sequence
+from typing import Any
 
 from . import _mistakes, _native
 from ._arrays import Array
 from ._call import Call, count
-from ._native import Error
+from ._native import Error, Status
 from .plan import Handle, Plan, own
 
 
@@ -24,6 +25,7 @@ class Prover(Handle):
     def __init__(self, plan: Protocol) -> None:
         self._plan = plan
         self._call: Call | None = None  # what holds the tables and the scratch of the run
+        self._size = 0  # of each table, as the challenges so far have folded it
         self._handle = own(
             self, "sumcheck_free", _native.create("sumcheck_create", plan._handle), plan
         )
@@ -62,7 +64,7 @@ class Prover(Handle):
             _native.call("sumcheck_begin_bits", *inputs, plan._pack(weights), *rest)
         else:
             _native.call("sumcheck_begin", *inputs, *rest)
-        self._call = call
+        self._call, self._size = call, size
 
     def round(self) -> list[int]:
         """Waits for the round's polynomial, and returns its coefficients, the constant first."""
@@ -70,12 +72,53 @@ class Prover(Handle):
 
     def bind(self, challenge: int) -> None:
         _native.call("sumcheck_bind", self._handle, self._plan._pack([challenge]))
+        self._size //= 2
 
     def finish(self) -> list[int]:
         """Each table's value at the challenges."""
         values = self._fetch("sumcheck_finish", self.table_count)
         self._call = None
         return values
+
+    def tables(self) -> list[Any]:
+        """Copies of the tables as the challenges so far have folded them, in alphabetical order."""
+        with self._run() as call:
+            copies = [call.elements(self._size) for _ in range(self.table_count)]
+            outs = _native.pointers([*map(call.write, copies)])
+            _native.call("sumcheck_copy_tables", self._handle, outs, len(copies))
+        return [copy.array for copy in copies]
+
+    def add(self, name: str, scalar: int, addend: Array) -> None:
+        """Adds `scalar` times `addend` to the table of this name. `round` comes next, again."""
+        plan, call = self._plan, self._run()
+        if name not in plan.variables:
+            raise Error(f"there is no table {name!r}: choose among {', '.join(plan.variables)}")
+        view = call.view(addend)
+        if count([view], plan.element_bytes, "elements") != self._size:
+            raise Error(f"the addend must be as long as the tables now are: {self._size} elements")
+        call.check_elements([view])
+        terms = (plan._pack([scalar]), call.read(view))
+        _native.call("sumcheck_add", self._handle, plan.variables.index(name), *terms)
+
+    def ready(self) -> bool:
+        """Whether `round` or `finish` would return without waiting."""
+        answer = ctypes.c_int()
+        _native.call("sumcheck_ready", self._handle, ctypes.byref(answer))
+        return bool(answer.value)
+
+    def wait(self) -> None:
+        """Sleeps until that is so. Those two spin instead, and answer sooner."""
+        _native.call("sumcheck_wait", self._handle)
+
+    def abandon(self) -> None:
+        """Ends any run early, and lets go of its tables."""
+        _native.call("sumcheck_abandon", self._handle)
+        self._call = None
+
+    def _run(self) -> Call:
+        if self._call is None:
+            raise Error("no run is under way: call begin", Status.STATE)
+        return self._call
 
     def _fetch(self, function: str, count: int) -> list[int]:
         out = ctypes.create_string_buffer(count * self._plan.element_bytes)

@@ -133,6 +133,27 @@ def test_sumcheck_starts_from_packed_bits(context):
     assert prover.round() == [times(low, *scalar), times(low ^ high, *scalar)]
 
 
+def test_sumcheck_hands_over_its_tables_and_takes_new_weights(context, library):
+    a, b, addend, (challenge, scalar) = some(8), some(8), some(4), some(2)
+    prover = gftune.Sumcheck(context, "a*b", bind="top").prover()
+    prover.begin(library.elements(a), library.elements(b))
+    prover.wait()
+    assert prover.ready()
+    prover.round()
+    prover.bind(challenge)
+    a, b = ([t[j] ^ times(challenge, t[j] ^ t[j + 4]) for j in range(4)] for t in (a, b))
+    assert [library.values(table) for table in prover.tables()] == [a, b]
+    with pytest.raises(gftune.Error, match="now are: 4 elements"):
+        prover.add("b", scalar, library.elements(some(8)))
+    prover.add("b", scalar, library.elements(addend))
+    b = [entry ^ times(scalar, term) for entry, term in zip(b, addend, strict=True)]
+    assert [library.values(table) for table in prover.tables()] == [a, b]
+    assert prover.round()[0] == times(a[0], b[0]) ^ times(a[1], b[1])
+    prover.abandon()
+    with pytest.raises(gftune.Error, match="no run is under way"):
+        prover.tables()
+
+
 def test_transforms(context, library):
     message = some(48)
     data = library.elements(message)
@@ -159,6 +180,17 @@ def test_merkle(context, library):
     leaves = generator.randbytes(8 * 37)
     merkle = gftune.Merkle(context, suite="flock-sha256", leaf_bytes=37)
     assert library.bytes(merkle(library.of(leaves))) == sha256_tree(leaves, 37)
+
+
+def test_multiproof(context, library):
+    leaves = generator.randbytes(4 * 16)
+    merkle = gftune.Merkle(context, suite="flock-sha256", leaf_bytes=16)
+    arrays = (merkle(library.of(leaves)), library.of(leaves))
+    sibling = hashlib.sha256(leaves[32:48]).digest()
+    expected = leaves[:32] + leaves[48:] + sibling
+    assert library.bytes(merkle.multiproof(*arrays, [0, 1, 3])) == expected
+    with pytest.raises(gftune.Error, match="ascend, from 0 to 3"):
+        merkle.multiproof(*arrays, [1, 0])
 
 
 def test_commit_and_open(context, library):
