@@ -19,6 +19,13 @@ static void the_parts_give_known_values(void **state) {
   assert_output(RUN("evaluate", table, point), "6b\n");
 }
 
+static void a_row_of_bits_may_be_an_integer(void **state) {
+  (void)state;
+  const char *weights = test_text_file("weights", "1\n2\n4\n8\n16\n32\n64\n128\n1000\n");
+  const char *rows = test_text_file("rows", "0b101\n256\n");
+  assert_output(GFTUNE("run", "rowmap", "--format", "dec", weights, rows), "5\n1000\n");
+}
+
 /* The scalar 3 scales the line 1 + 3X to 3 + 5X, and is no table. */
 static void scalars_come_from_a_file(void **state) {
   (void)state;
@@ -73,6 +80,7 @@ static void bad_input_is_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_parts_give_known_values),
+      cmocka_unit_test(a_row_of_bits_may_be_an_integer),
       cmocka_unit_test(scalars_come_from_a_file),
       cmocka_unit_test(sumcheck_takes_tables_of_one_and_two_values),
       cmocka_unit_test(sumcheck_weights_by_the_point),
