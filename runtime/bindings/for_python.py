@@ -22,6 +22,7 @@ PATH = "runtime/python/gftune/operations.py"
 BASES = {
     "commit": "merkle.Committer",
     "encode": "ntt.Encoder",
+    "eq": "multilinear.EqTable",
     "erasure": "erasure.Protector",
     "ghash": "hashes.Hash",
     "merkle": "merkle.TreePlan",

@@ -124,9 +124,5 @@ static void fuzz_r1cs(const char *text, size_t count) {
 const FuzzTarget R1CS_TARGET = {
     "r1cs",
     fuzz_r1cs,
-    SEEDS("0212",
-          "03105"
-          "1211"
-          "20",
-          "10", "02~~", "\x1f\x8b"),
+    SEEDS("0212", "03105121120", "10", "02~~", "\x1f\x8b"),
 };

@@ -101,7 +101,7 @@ static void a_users_circuit_does_not_take_a_samples_size(void **state) {
   assert_only_case(operation, invocation.options, "size=3");
 
   operation = "witness";
-  const gft_gate gate = {GFT_GATE_INPUT};
+  const gft_gate gate = {.kind = GFT_GATE_INPUT};
   invocation.options = (gft_plan_options){.gates = &gate, .gates_bytes = sizeof gate};
   ASSERT_REFUSED(cases_select(&cases, &invocation, &GPU, &test_error), GFT_ERROR_ARGUMENT,
                  "needs --log-wires");

@@ -16,7 +16,7 @@ def is_galois(value: object) -> bool:
 
 
 def text(field: Any) -> Any:
-    """What the library is to read for a field that is given as an integer, or by galois."""
+    """What the library is to read for a field that is not given as text."""
     if is_galois(field):
         field = field if isinstance(field, type) else type(field)
         if field.degree == 1:
@@ -26,6 +26,8 @@ def text(field: Any) -> Any:
         return hex(int(field.irreducible_poly))
     if hasattr(field, "nonzero_degrees"):  # a polynomial of galois
         return hex(int(field))
+    if isinstance(field, list | tuple):
+        return str([*map(operator.index, field)])
     return str(operator.index(field)) if hasattr(field, "__index__") else field
 
 

@@ -4,7 +4,7 @@ import ctypes
 import enum
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from ctypes import c_char_p, c_int, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -242,7 +242,24 @@ def buffer(name: str, value: Any) -> bytes:
         raise TypeError(f"{name} must be bytes, not {type(value).__name__}") from None
 
 
-def span(name: str, value: object) -> Span:
+def integers(name: str, values: Iterable[int], width: int) -> bytes:
+    try:
+        return b"".join(operator.index(each).to_bytes(width, "little") for each in values)
+    except OverflowError:
+        raise Error(f"{name} must be integers from 0 to 2^{8 * width} - 1") from None
+
+
+# The options that are lists of integers, and the bytes of each.
+WIDTHS = {"starts": 8, "terms": 4}
+
+
+def span(name: str, value: Any) -> Span:
+    """Bytes, and integers of the right width, are taken as they lie."""
+    width = WIDTHS.get(name)
+    if width and (
+        isinstance(value, list | tuple) or getattr(value, "itemsize", 1) not in (1, width)
+    ):
+        value = integers(name, value, width)
     raw = buffer(name, value)
     return Span(raw, len(raw))
 

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, NamedTuple
 from . import _mistakes, _native
 from ._arrays import BufferView, View
 from ._call import Call, endpoints, writable
-from ._native import Error
 from .plan import Plan
 
 INDEX = struct.Struct("I")
@@ -91,7 +90,7 @@ class Operation(Plan):
         if operand.holds == "elements":
             return BufferView(self._pack(value))
         if operand.holds == "indices":
-            return BufferView(pack_indices(operand.name, value))
+            return BufferView(_native.integers(operand.name, value, INDEX.size))
         return BufferView(_native.buffer(operand.name, value))
 
     def _measure(
@@ -104,10 +103,12 @@ class Operation(Plan):
                 slot.memory, slot.bytes = 1, view.nbytes  # any address tells it from a blank
                 if operand.is_device_array and operand.role != "output":
                     arrays.get(operand.holds, []).append(view)
+                elif operand.is_device_array and operand.holds == "elements":
+                    call.check_elements([view])
+        _mistakes.check_elements(arrays["indices"], INDEX.size, "indices")
         scratch_bytes = ctypes.c_uint64()
         _native.call("plan_measure", self._handle, slots, len(slots), ctypes.byref(scratch_bytes))
         call.check_elements(arrays["elements"])
-        _mistakes.check_elements(arrays["indices"], INDEX.size, "indices")
         for view in arrays["bits"]:
             _mistakes.check_type(view)
         return scratch_bytes.value
@@ -149,13 +150,6 @@ def leading_index(operands: Sequence[Operand], values: Sequence[Any]) -> int | N
         if operand.is_device_array and value is not None
     ]
     return min(ranks)[2] if ranks else None
-
-
-def pack_indices(name: str, indices: Sequence[int]) -> bytes:
-    try:
-        return b"".join(map(INDEX.pack, indices))
-    except struct.error:
-        raise Error(f"{name} must be integers from 0 to 2^32 - 1") from None
 
 
 def place(call: Call, operand: Operand, view: View) -> int:

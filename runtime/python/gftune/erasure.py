@@ -8,7 +8,7 @@ from . import _native
 from ._arrays import Array, View
 from ._call import Call, count, writable
 from ._native import Error
-from ._operation import Operand, Operation, pack_indices
+from ._operation import INDEX, Operand, Operation
 
 Views = Mapping[int, View]  # by the shards' numbers
 
@@ -107,4 +107,4 @@ class Rebuilder(Coder):
     def rebuild(self, shards: Iterable[Array | None], lost: Iterable[int]) -> None:
         """Overwrites the shards whose numbers are in `lost`, except those that are None."""
         numbers = list(lost)
-        self._fill(shards, numbers, pack_indices("lost", numbers), len(numbers))
+        self._fill(shards, numbers, _native.integers("lost", numbers, INDEX.size), len(numbers))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
-from . import _native, erasure, hashes, merkle, ntt, sumcheck
+from . import _native, erasure, hashes, merkle, multilinear, ntt, sumcheck
 from ._arrays import Array
 from ._operation import Operand, Operation
 from .plan import Context, FieldName
@@ -421,7 +421,7 @@ class Sumcheck(sumcheck.Protocol):
         )
 
 
-class Eq(Operation):
+class Eq(multilinear.EqTable):
     """A point's table of eq."""
 
     def __init__(

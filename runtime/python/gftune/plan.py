@@ -15,7 +15,7 @@ from ._native import Error
 from ._pool import Pool
 
 FieldName = Any
-"""A name, a modulus as text or as an integer, or a field or an array of galois."""
+"""A name, a modulus as text, an integer or its exponents, or a field or an array of galois."""
 
 
 def release(function: str, handle: int, owner: object) -> None:

@@ -46,6 +46,17 @@ def test_a_point_of_bytes_and_a_result_of_floats(context):
     assert gftune.Eq(context, field="gf8")(b"\2", like=b"") == b"\3\2"
 
 
+def test_an_output_of_another_type(context):
+    with pytest.warns(gftune.InputWarning, match="int64"):
+        gftune.Square(context, field="gf8")(bytes(8), out=numpy.zeros(1, numpy.int64))
+
+
+@pytest.mark.parametrize("kind", [list, numpy.int32, numpy.int64])
+def test_a_network_is_integers_of_any_type(context, kind):
+    sparse = gftune.Sparse(context, 3, field="gf8", starts=kind([0, 2, 3]), terms=kind([0, 2, 1]))
+    assert sparse(b"\1\2\4") == b"\5\2"
+
+
 def test_any_buffer_serves(context):
     square = gftune.Square(context, field="gf8")
     assert square(memoryview(b"\1\x57\x83")[1:]) == b"\xa5\x9f"
@@ -57,8 +68,10 @@ def test_any_buffer_serves(context):
         square(memoryview(bytes(4))[::2])
 
 
-@pytest.mark.parametrize(("modulus", "product"), [(0x11D, 0x1D), (numpy.int64(0x11B), 0x1B)])
-def test_a_modulus_may_be_an_integer(context, modulus, product):
+@pytest.mark.parametrize(
+    ("modulus", "product"), [(0x11D, 0x1D), (numpy.int64(0x11B), 0x1B), ([8, 4, 3, 2, 0], 0x1D)]
+)
+def test_a_modulus_may_be_an_integer_or_exponents(context, modulus, product):
     assert gftune.Mul(context, field=modulus).field_mul(0x80, 2) == product
 
 

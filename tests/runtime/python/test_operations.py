@@ -93,6 +93,8 @@ def test_multilinears(context, library):
     table = library.elements(values)
     expected = [inner(values, eq_table(point))]
     assert library.values(gftune.Eq(context)(point, like=table)) == eq_table(point)
+    start = library.elements(eq_table(point[:1]))
+    assert library.values(gftune.Eq(context).extend(start, point[1:])) == eq_table(point)
     assert library.values(gftune.Evaluate(context)(table, point)) == expected
     assert library.values(gftune.Fold(context, bind="low")(table, point)) == expected
     assert library.values(gftune.Fold(context, batch=4)(table, point[::-1])) == expected
