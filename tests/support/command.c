@@ -72,6 +72,12 @@ static void collect(Text *text, int descriptor) {
   close(descriptor);
 }
 
+void command_await_message(Process process) {
+  for (struct stat said; fstat(process.err, &said) == 0 && said.st_size == 0;) {
+    usleep(10000);
+  }
+}
+
 CommandResult command_finish(Process process) {
   static Text out;
   static Text err;

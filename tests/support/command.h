@@ -34,6 +34,9 @@ typedef struct Process {
 
 Process command_start(const char *const *arguments);
 
+/* Waits until it has written to standard error. */
+void command_await_message(Process process);
+
 /* Closes its standard input and waits for it. */
 CommandResult command_finish(Process process);
 

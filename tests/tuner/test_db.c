@@ -3,7 +3,6 @@
 #include "tests/support/results.h"
 
 #include <sqlite3.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define DB(path, ...) GFTUNE("db", __VA_ARGS__, "--db", path)
@@ -110,9 +109,7 @@ static void a_command_says_that_it_waits_for_a_lock(void **state) {
   assert_int_equal(sqlite3_open(path, &holder), SQLITE_OK);
   assert_int_equal(sqlite3_exec(holder, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
   Process process = command_start(ARGUMENTS("db", "list", "--db", path));
-  for (struct stat said; fstat(process.err, &said) == 0 && said.st_size == 0;) {
-    usleep(10000);
-  }
+  command_await_message(process);
   sqlite3_close(holder);
   ASSERT_CONTAINS(assert_exit(command_finish(process), 0).err, "has locked the database");
 }

@@ -63,10 +63,27 @@ static void inputs_that_are_read_whole_may_come_from_one_writer(void **state) {
   assert_same_as_from_files("sumcheck", "--expr=a*b", challenges, 4096);
 }
 
+static void a_writer_that_gets_too_far_ahead_is_told(void **state) {
+  (void)state;
+  const char *fifo = test_path("ahead");
+  assert_int_equal(mkfifo(fifo, 0600), 0);
+  alarm(300);
+  Process process = command_start(ARGUMENTS("run", "dot", "--device=host", "-", fifo));
+  int ahead = open(fifo, O_WRONLY);
+  for (size_t done = 0; done < 1 << 27; done += BYTES) {
+    assert_int_equal(write(ahead, data[0], BYTES), BYTES);
+  }
+  command_await_message(process);
+  close(ahead);
+  assert_command_fails(command_finish(process), 2, "128 MiB ahead");
+  alarm(0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(inputs_that_stream_may_come_from_one_writer),
       cmocka_unit_test(inputs_that_are_read_whole_may_come_from_one_writer),
+      cmocka_unit_test(a_writer_that_gets_too_far_ahead_is_told),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

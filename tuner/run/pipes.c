@@ -12,7 +12,8 @@
 
 enum {
   MAX_PIPES = 64, /* more than any command has inputs */
-  PIECE_BYTES = 1 << 16
+  PIECE_BYTES = 1 << 16,
+  QUIET_MILLISECONDS = 3000
 };
 
 typedef struct Pipe {
@@ -25,6 +26,7 @@ typedef struct Pipe {
 static Pipe pipes[MAX_PIPES];
 static size_t pipe_count;
 static size_t backlog_limit;
+static bool stall_noted;
 
 static bool is_standard(const char *path) {
   return strcmp(path, "-") == 0;
@@ -86,14 +88,29 @@ static bool read_piece(Pipe *pipe) {
   return !pipe->backlog.failed;
 }
 
+/* If the full pipe's writer feeds the others too, it waits for us as we do for it. */
+static void note_stall(const Pipe *full) {
+  fprintf(stderr,
+          "gftune: %s is %zu MiB ahead, and another input has stopped; a program that feeds both "
+          "must write to them in turn, or one of them to a file\n",
+          full->path, backlog_limit >> 20);
+  stall_noted = true;
+}
+
 /* Waits until some pipe with room has something to say, and reads each that has. */
 static bool read_ahead(void) {
   struct pollfd watches[MAX_PIPES];
+  const Pipe *full = NULL;
   for (size_t i = 0; i < pipe_count; i++) {
     bool has_room = unread_bytes(&pipes[i]) < backlog_limit;
+    full = has_room ? full : &pipes[i];
     watches[i] = (struct pollfd){.fd = has_room ? pipes[i].descriptor : -1, .events = POLLIN};
   }
-  bool sound = poll(watches, pipe_count, -1) >= 0 || errno == EINTR;
+  int ready = poll(watches, pipe_count, full != NULL && !stall_noted ? QUIET_MILLISECONDS : -1);
+  if (ready == 0 && full != NULL) {
+    note_stall(full);
+  }
+  bool sound = ready >= 0 || errno == EINTR;
   for (size_t i = 0; i < pipe_count && sound; i++) {
     sound = watches[i].revents == 0 || read_piece(&pipes[i]);
   }
