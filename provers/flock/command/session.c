@@ -1,10 +1,26 @@
 #include "provers/flock/command/session.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static bool is_witness(const CommandLine *line, const Statement *statement) {
   return line->given[FLAG_WITNESS] != NULL || gft_flock_input_bytes(statement) == 0;
+}
+
+/* Hexadecimal text can have the length of twice as many inputs, and any bytes are an input. */
+static void note_text(const FlockInputs *inputs, const char *path) {
+  const unsigned char *bytes = inputs->data;
+  uint64_t length = 0;
+  while (length < inputs->bytes && (isxdigit(bytes[length]) || isspace(bytes[length]))) {
+    length++;
+  }
+  if (length == inputs->bytes) {
+    fprintf(stderr,
+            "gftune-flock: %s looks like hexadecimal text, but is read as raw bytes; `xxd -r -p` "
+            "converts it\n",
+            path);
+  }
 }
 
 /* The inputs or the witness, from the user's file or else from the seed. */
@@ -25,7 +41,9 @@ static gft_status load(FlockInputs *source, const CommandLine *line, const State
                 "only a hash circuit makes its witness from inputs; give this one --witness FILE");
   }
   if (inputs != NULL) {
-    return flock_inputs_read(source, &statement->circuit, statement->m, inputs, error);
+    TRY(flock_inputs_read(source, &statement->circuit, statement->m, inputs, error));
+    note_text(source, inputs);
+    return GFT_OK;
   }
   uint64_t count = gft_flock_instances(statement);
   uint64_t stream = statement->stream;

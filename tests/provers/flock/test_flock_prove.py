@@ -48,6 +48,12 @@ def test_a_refusal_leaves_every_file_as_it_was(flock, tmp_path, status, words, p
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_inputs_that_look_like_text_get_a_note(flock, tmp_path):
+    (tmp_path / "inputs").write_text(bytes(range(112)).hex())
+    words = ["--inputs", "inputs", "--device", "none", "-o", "proof"]
+    assert b"looks like hexadecimal text" in flock(2, "prove", *STATEMENT, *words).stderr
+
+
 def test_bench_reports_the_stages_the_total_and_the_memory(flock, device):
     output = flock(0, "bench", *SEEDED, "--device", device, "--runs", "1", "--json").stdout
     report = json.loads(output)
