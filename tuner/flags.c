@@ -90,6 +90,10 @@ static void add_operation(FlagList *flags, const Operation *operation) {
       flag.implies = has_switch ? operand->when : 0;
       add_flag(flags, flag);
     }
+    if (operand->file_flag != NULL) {
+      Flag flag = {operand->file_flag, "FILE", "the same hexadecimal text, kept out of sight"};
+      add_flags(flags, &flag, 1, FLAG_OF_RUN);
+    }
   }
   const Hooks *hooks = hooks_of(operation);
   add_flags(flags, hooks->flags, hooks->flag_count, FLAG_OF_RUN);

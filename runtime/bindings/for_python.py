@@ -24,6 +24,8 @@ BASES = {
     "encode": "ntt.Encoder",
     "eq": "multilinear.EqTable",
     "erasure": "erasure.Protector",
+    "gcm": "ciphers.Cipher",
+    "gcm-siv": "ciphers.Cipher",
     "ghash": "hashes.Hash",
     "merkle": "merkle.TreePlan",
     "polyval": "hashes.Hash",

@@ -69,6 +69,7 @@ typedef struct Operand {
    * is that of the option that it gives, or else this one. */
   const char *flag;
   bool literal; /* the flag's value is the data: indices as I,J,..., and all else in hexadecimal */
+  const char *file_flag; /* for a secret literal: a flag that names a file of that text instead */
 
   /* Optional, for tests and timing: turns an input of random units into a valid one, the same way
    * each time, such as by bringing indices into range. */

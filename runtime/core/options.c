@@ -49,6 +49,8 @@ const Option OPTIONS[] = {
     OPTION(code, OPTION_TEXT),
     OPTION(shards, OPTION_TEXT),
     OPTION(symbol_bits, OPTION_NUMBER),
+    OPTION(key_bytes, OPTION_NUMBER),
+    OPTION(decrypt, OPTION_SWITCH),
     // clang-format on
 };
 

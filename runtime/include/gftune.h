@@ -5,6 +5,7 @@
 #ifndef GFTUNE_H
 #define GFTUNE_H
 
+#include "gftune/aead.h"
 #include "gftune/bits.h"
 #include "gftune/circuit.h"
 #include "gftune/commit.h"

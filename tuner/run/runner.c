@@ -35,6 +35,9 @@ static void release_all(Run *run) {
   Holdings *holdings = run->holdings;
   for (size_t i = 0; i < MAX_BUFFERS; i++) {
     input_close(run->inputs[i]);
+    if (run->contents[i].data != NULL && call_operand(&run->call, i)->file_flag != NULL) {
+      explicit_bzero(run->contents[i].data, run->contents[i].length);
+    }
     text_free(&run->contents[i]);
   }
   for (size_t i = 0; i < holdings->allocation_count; i++) {
@@ -52,10 +55,15 @@ static void release_all(Run *run) {
   gft_context_close(holdings->context);
 }
 
+const char *run_secret_path(const Run *run, size_t index) {
+  const char *flag = call_operand(&run->call, index)->file_flag;
+  return flag != NULL ? invocation_flag(run->invocation, flag) : NULL;
+}
+
 static gft_status open_pipes(const Run *run, gft_error *error) {
   const char *paths[MAX_BUFFERS];
   for (size_t i = 0; i < run->call.count; i++) {
-    paths[i] = call_operand(&run->call, i)->literal ? NULL : run->sources[i];
+    paths[i] = call_operand(&run->call, i)->literal ? run_secret_path(run, i) : run->sources[i];
   }
   bool streams = run->operation->streams != STREAMS_NOT || hooks_of(run->operation)->apply != NULL;
   return pipes_open(paths, run->call.count, streams ? READ_AHEAD_BYTES : SIZE_MAX, error);
@@ -139,13 +147,14 @@ gft_status run_open(Run *run, size_t index, Unit unit, gft_error *error) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "a %s of %s would be empty: check the other inputs",
                 unit.name, source);
   }
-  if (operand->literal) {
+  if (operand->literal && run_secret_path(run, index) == NULL) {
     run->names[index] = spell_flag(run, index, operand->flag);
     return operand->holds == HOLDS_INDICES
                ? read_list(run, index, error)
                : input_open_text(&run->inputs[index], run->names[index], source, unit, error);
   }
-  TRY(input_open(&run->inputs[index], source, run->format, unit, error));
+  Format format = operand->literal ? FORMAT_HEX : run->format;
+  TRY(input_open(&run->inputs[index], source, format, unit, error));
   run->names[index] = input_name(run->inputs[index]);
   return GFT_OK;
 }

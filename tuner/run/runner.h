@@ -34,6 +34,9 @@ gft_status run_execute(const Operation *operation, const Invocation *invocation,
 /* Changes a number or a switch of the draft. */
 void run_set_option(Run *run, Member member, uint64_t value);
 
+/* The file that the user named in place of a secret literal, or NULL. */
+const char *run_secret_path(const Run *run, size_t index);
+
 /* What an argument's file is a whole number of. */
 Unit run_unit(const Run *run, size_t index);
 

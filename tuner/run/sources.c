@@ -106,6 +106,12 @@ static gft_status complete_draft(Run *run, gft_error *error) {
 static gft_status take_flag(Run *run, size_t index, gft_error *error) {
   const Operand *operand = call_operand(&run->call, index);
   const char *value = invocation_flag(run->invocation, operand->flag);
+  const char *path = run_secret_path(run, index);
+  if (value != NULL && path != NULL) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "give --%s or --%s, not both", operand->flag,
+                operand->file_flag);
+  }
+  value = path != NULL ? path : value;
   if (value == NULL) {
     bool needed = call_has(&run->call, index) && !operand->optional;
     return needed ? refuse_lack(run, operand->flag, error) : GFT_OK;

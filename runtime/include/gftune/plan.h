@@ -74,6 +74,9 @@ typedef struct gft_plan_options {
   const char *code;     /* erasure, reconstruct: "rs", "cauchy", "klauspost" or "leopard" */
   const char *shards;   /* erasure, reconstruct: how many of data and of parity, as "10+4" */
   uint64_t symbol_bits; /* erasure, reconstruct: 8, or for "leopard" 16 */
+
+  uint64_t key_bytes; /* gcm, gcm-siv: the length of key to tune for; the default is 16 */
+  uint64_t decrypt;   /* gcm, gcm-siv: non-zero opens messages, and zero seals them */
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -114,6 +114,7 @@ FALLIBLE = {
     "field_sub": "pppp",
     "field_mul": "pppp",
     "field_inverse": "ppp",
+    "aead_batch": "pppnpnp",
     "hash_batch": "pppnp",
     "hash_begin": "pppp",
     "hash_update_aad": "ppnp",

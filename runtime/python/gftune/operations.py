@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
-from . import _native, erasure, hashes, merkle, multilinear, ntt, sumcheck
+from . import _native, ciphers, erasure, hashes, merkle, multilinear, ntt, sumcheck
 from ._arrays import Array
 from ._operation import Operand, Operation
 from .plan import Context, FieldName
@@ -19,6 +19,8 @@ __all__ = [
     "Fold",
     "Fractree",
     "Frifold",
+    "Gcm",
+    "GcmSiv",
     "Ghash",
     "Grind",
     "Inv",
@@ -86,6 +88,8 @@ _native.complete_plan_options(
         "code": "text",
         "shards": "text",
         "symbol_bits": "number",
+        "key_bytes": "number",
+        "decrypt": "switch",
     }
 )
 
@@ -374,6 +378,120 @@ class Polyval(hashes.Hash):
     _OPERANDS = (
         Operand("out", "output", "bytes"),
         Operand("key", "input", "bytes", on_host=True),
+        Operand("data", "input", "bytes"),
+    )
+
+
+class Gcm(ciphers.Cipher):
+    """Authenticated encryption by AES-GCM."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        size: int | None = None,
+        batch: int = 1,
+        key_bytes: int = 16,
+        decrypt: bool = False,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the bytes in a message, such as 2^30 or 16K
+        batch: how many messages a launch usually has
+        key_bytes: the length of key to tune for; a plan takes any
+        decrypt: check the tag and decrypt
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "gcm",
+            size=size,
+            batch=batch,
+            key_bytes=key_bytes,
+            decrypt=decrypt,
+            variant=variant,
+        )
+
+    def __call__(
+        self,
+        key: bytes,
+        iv: bytes,
+        data: Array,
+        *,
+        aad: Array | None = None,
+        out: Array | None = None,
+    ) -> Array:
+        """
+        key: the AES key, of 16 or 32 bytes, or for GCM 24
+        iv: the nonce, new for each message under a key: 12 bytes, or for GCM any number
+        data: the message; or, when decrypting, the ciphertext and its tag
+        aad: the additional authenticated data
+        out: the ciphertext and its tag of 16 bytes; or, when decrypting, the message
+        """
+        return cast(Array, self._run(out, key, iv, aad, data))
+
+    _OPERANDS = (
+        Operand("out", "output", "bytes"),
+        Operand("key", "input", "bytes", on_host=True),
+        Operand("iv", "input", "bytes", on_host=True),
+        Operand("aad", "input", "bytes", optional=True),
+        Operand("data", "input", "bytes"),
+    )
+
+
+class GcmSiv(ciphers.Cipher):
+    """Authenticated encryption by AES-GCM-SIV."""
+
+    def __init__(
+        self,
+        context: Context,
+        *,
+        size: int | None = None,
+        batch: int = 1,
+        key_bytes: int = 16,
+        decrypt: bool = False,
+        variant: str | None = None,
+    ) -> None:
+        """
+        size: the bytes in a message, such as 2^30 or 16K
+        batch: how many messages a launch usually has
+        key_bytes: the length of key to tune for; a plan takes any
+        decrypt: check the tag and decrypt
+        variant: axis=value,...; other axes take the best known value
+        """
+        super().__init__(
+            context,
+            "gcm-siv",
+            size=size,
+            batch=batch,
+            key_bytes=key_bytes,
+            decrypt=decrypt,
+            variant=variant,
+        )
+
+    def __call__(
+        self,
+        key: bytes,
+        iv: bytes,
+        data: Array,
+        *,
+        aad: Array | None = None,
+        out: Array | None = None,
+    ) -> Array:
+        """
+        key: the AES key, of 16 or 32 bytes, or for GCM 24
+        iv: the nonce, new for each message under a key: 12 bytes, or for GCM any number
+        data: the message; or, when decrypting, the ciphertext and its tag
+        aad: the additional authenticated data
+        out: the ciphertext and its tag of 16 bytes; or, when decrypting, the message
+        """
+        return cast(Array, self._run(out, key, iv, aad, data))
+
+    _OPERANDS = (
+        Operand("out", "output", "bytes"),
+        Operand("key", "input", "bytes", on_host=True),
+        Operand("iv", "input", "bytes", on_host=True),
+        Operand("aad", "input", "bytes", optional=True),
         Operand("data", "input", "bytes"),
     )
 

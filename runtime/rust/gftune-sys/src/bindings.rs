@@ -9,6 +9,7 @@ pub type gft_status = c_uint;
 pub type gft_flock_plan_visitor = Option<unsafe extern "C" fn(user: *mut c_void, operation: *const c_char, options: *const gft_plan_options, error: *mut gft_error) -> gft_status>;
 
 constants! {
+    GFT_TAG_BYTES: usize = 16;
     GFT_GRIND_STATE_BYTES: usize = 32;
     GFT_HASH_BYTES: usize = 16;
     GFT_HASH_STATE_MEMORY: usize = 64;
@@ -53,6 +54,15 @@ opaque! {
 }
 
 structs! {
+    gft_aead_message {
+        out: *mut c_void,
+        iv: *const c_void,
+        iv_bytes: u64,
+        aad: *const c_void,
+        aad_bytes: u64,
+        data: *const c_void,
+        bytes: u64,
+    }
     gft_gate {
         kind: u32,
         x: u32,
@@ -163,6 +173,8 @@ structs! {
         code: *const c_char,
         shards: *const c_char,
         symbol_bits: u64,
+        key_bytes: u64,
+        decrypt: u64,
     }
     gft_launch {
         stream: *mut c_void,
@@ -223,6 +235,9 @@ structs! {
 }
 
 library!(Library linking "gftune" {
+    fn gft_gcm(plan: *const gft_plan, out: *mut c_void, key: *const c_void, key_bytes: u64, iv: *const c_void, iv_bytes: u64, aad: *const c_void, aad_bytes: u64, data: *const c_void, bytes: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_gcm_siv(plan: *const gft_plan, out: *mut c_void, key: *const c_void, key_bytes: u64, iv: *const c_void, iv_bytes: u64, aad: *const c_void, aad_bytes: u64, data: *const c_void, bytes: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_aead_batch(plan: *const gft_plan, statuses: *mut u32, key: *const c_void, key_bytes: u64, messages: *const gft_aead_message, count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_rowmap(plan: *const gft_plan, out: *mut c_void, weights: *const c_void, row_bits: u64, rows: *const c_void, row_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_rowmap_eq(plan: *const gft_plan, out: *mut c_void, weights: *const c_void, point: *const c_void, variables: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_colsums(plan: *const gft_plan, out: *mut c_void, weights: *const c_void, rows: *const c_void, row_count: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;

@@ -476,6 +476,138 @@ impl Polyval {
 }
 
 plan_type! {
+    /// Authenticated encryption by AES-GCM.
+    Gcm, GcmBuilder, c"gcm"
+}
+
+impl GcmBuilder<'_> {
+    /// The bytes in a message, such as 2^30 or 16K.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// How many messages a launch usually has.
+    pub fn batch(mut self, value: u64) -> Self {
+        self.options.number(offset!(batch), value);
+        self
+    }
+
+    /// The length of key to tune for; a plan takes any.
+    pub fn key_bytes(mut self, value: u64) -> Self {
+        self.options.number(offset!(key_bytes), value);
+        self
+    }
+
+    /// Check the tag and decrypt.
+    pub fn decrypt(mut self, value: bool) -> Self {
+        self.options.switch(offset!(decrypt), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl Gcm {
+    /// Queues a launch.
+    ///
+    /// - `out`: the ciphertext and its tag of 16 bytes; or, when decrypting, the message
+    /// - `key`: the AES key, of 16 or 32 bytes, or for GCM 24
+    /// - `iv`: the nonce, new for each message under a key: 12 bytes, or for GCM any number
+    /// - `aad`: the additional authenticated data
+    /// - `data`: the message; or, when decrypting, the ciphertext and its tag
+    pub fn run(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        key: &[impl Plain],
+        iv: &[impl Plain],
+        aad: Option<&dyn Memory>,
+        data: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::host(key),
+            Operand::host(iv),
+            aad.map_or(Operand::ABSENT, Operand::input),
+            Operand::input(data),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
+    /// Authenticated encryption by AES-GCM-SIV.
+    GcmSiv, GcmSivBuilder, c"gcm-siv"
+}
+
+impl GcmSivBuilder<'_> {
+    /// The bytes in a message, such as 2^30 or 16K.
+    pub fn size(mut self, value: u64) -> Self {
+        self.options.number(offset!(size), value);
+        self
+    }
+
+    /// How many messages a launch usually has.
+    pub fn batch(mut self, value: u64) -> Self {
+        self.options.number(offset!(batch), value);
+        self
+    }
+
+    /// The length of key to tune for; a plan takes any.
+    pub fn key_bytes(mut self, value: u64) -> Self {
+        self.options.number(offset!(key_bytes), value);
+        self
+    }
+
+    /// Check the tag and decrypt.
+    pub fn decrypt(mut self, value: bool) -> Self {
+        self.options.switch(offset!(decrypt), value);
+        self
+    }
+
+    /// Axis=value,...; other axes take the best known value.
+    pub fn variant(mut self, value: &str) -> Self {
+        self.options.text(offset!(variant), value);
+        self
+    }
+}
+
+impl GcmSiv {
+    /// Queues a launch.
+    ///
+    /// - `out`: the ciphertext and its tag of 16 bytes; or, when decrypting, the message
+    /// - `key`: the AES key, of 16 or 32 bytes, or for GCM 24
+    /// - `iv`: the nonce, new for each message under a key: 12 bytes, or for GCM any number
+    /// - `aad`: the additional authenticated data
+    /// - `data`: the message; or, when decrypting, the ciphertext and its tag
+    pub fn run(
+        &self,
+        stream: &Stream,
+        out: &mut dyn MemoryMut,
+        key: &[impl Plain],
+        iv: &[impl Plain],
+        aad: Option<&dyn Memory>,
+        data: &dyn Memory,
+    ) -> Result<()> {
+        let operands = [
+            Operand::output(out),
+            Operand::host(key),
+            Operand::host(iv),
+            aad.map_or(Operand::ABSENT, Operand::input),
+            Operand::input(data),
+        ];
+        // SAFETY: each operand has its declared role and place.
+        unsafe { self.0.launch(stream, &operands) }
+    }
+}
+
+plan_type! {
     /// The sumcheck protocol over an expression of tables.
     Sumcheck, SumcheckBuilder, c"sumcheck"
 }

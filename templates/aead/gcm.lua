@@ -1,0 +1,2 @@
+--- AES-GCM.
+return require("templates.aead.family")({ siv = false })

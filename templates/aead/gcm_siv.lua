@@ -1,0 +1,2 @@
+--- AES-GCM-SIV.
+return require("templates.aead.family")({ siv = true })
