@@ -33,34 +33,75 @@ DEVICE Column find_column(const PassArguments *arguments) {
   return column;
 }
 
-DEVICE u8 *cell_address(const Rows *rows, Column column, u32 row) {
-  u8 *start = rows->list ? (u8 *)rows->list[row] : (u8 *)rows->base + row * rows->pitch;
-  return start +
-         (rows->is_scratch ? column.in_slice : column.stripe * rows->stride + column.in_shard);
+/* A thread's cells in the rows from `first` on, 2^level apart. */
+typedef struct Walk {
+  const Rows *rows;
+  u64 offset; /* in each row */
+  u32 first;
+  u32 level;
+  u32 count; /* how many of the rows exist */
+} Walk;
+
+DEVICE Walk start_walk(const Rows *rows, Column column, u32 first, u32 level) {
+  u64 offset = rows->is_scratch ? column.in_slice : column.stripe * rows->stride + column.in_shard;
+  u32 count = first < rows->count ? ((rows->count - first - 1) >> level) + 1 : 0;
+  Walk walk = {rows, offset, first, level, count};
+  return walk;
 }
 
-DEVICE Cell load_cell(const Rows *rows, Column column, u32 row) {
-  Bytes16 bytes = {0, 0};
-  if (row < rows->count && SYMBOL_BYTES == 1) {
-    bytes = *(const Bytes16 *)cell_address(rows, column, row);
-  } else if (row < rows->count) {
-    const u64 *words = (const u64 *)cell_address(rows, column, row);
-    bytes.low = words[0];
-    bytes.high = words[4];
+DEVICE u64 *cell_address(Walk walk, u32 index, bool is_listed) {
+  const Rows *rows = walk.rows;
+  if (is_listed) {
+    return (u64 *)((u8 *)rows->list[walk.first + (index << walk.level)] + walk.offset);
   }
-  Cell cell = {{pair_of(bytes.low), pair_of(bytes.high)}};
-  return cell;
+  u8 *start = (u8 *)rows->base + walk.first * rows->pitch + walk.offset;
+  return (u64 *)(start + index * (rows->pitch << walk.level));
 }
 
-DEVICE void store_cell(const Rows *rows, Column column, u32 row, Cell cell) {
-  Bytes16 bytes = {bytes_of(cell.half[0]), bytes_of(cell.half[1])};
-  if (row < rows->count && SYMBOL_BYTES == 1) {
-    *(Bytes16 *)cell_address(rows, column, row) = bytes;
-  } else if (row < rows->count) {
-    u64 *words = (u64 *)cell_address(rows, column, row);
-    words[0] = bytes.low;
-    words[4] = bytes.high;
+DEVICE void move_cell(Cell *cell, u64 *address, bool stores) {
+  Bytes16 bytes = {bytes_of(cell->half[0]), bytes_of(cell->half[1])};
+  if (stores && SYMBOL_BYTES == 1) {
+    *(Bytes16 *)address = bytes;
+  } else if (stores) {
+    address[0] = bytes.low;
+    address[4] = bytes.high;
+  } else if (SYMBOL_BYTES == 1) {
+    bytes = *(const Bytes16 *)address;
+  } else {
+    bytes.low = address[0];
+    bytes.high = address[4];
   }
+  cell->half[0] = pair_of(bytes.low);
+  cell->half[1] = pair_of(bytes.high);
+}
+
+DEVICE void move_cells_by(Cell *cells, Walk walk, u32 count, bool stores, bool is_listed,
+                          bool all_exist) {
+  UNROLL
+  for (u32 i = 0; i < count; i++) {
+    Cell zero = {0};
+    cells[i] = stores ? cells[i] : zero;
+    if (all_exist || i < walk.count) {
+      move_cell(&cells[i], cell_address(walk, i, is_listed), stores);
+    }
+  }
+}
+
+/* The usual case has a loop of its own, with no test for each row. */
+DEVICE void move_cells(Cell *cells, Walk walk, u32 count, bool stores) {
+  if (!walk.rows->list && walk.count >= count) {
+    move_cells_by(cells, walk, count, stores, false, true);
+  } else {
+    move_cells_by(cells, walk, count, stores, walk.rows->list != 0, false);
+  }
+}
+
+DEVICE void load_cells(Cell *cells, Walk walk, u32 count) {
+  move_cells(cells, walk, count, false);
+}
+
+DEVICE void store_cells(Cell *cells, Walk walk, u32 count) {
+  move_cells(cells, walk, count, true);
 }
 
 DEVICE Cell add_cells(Cell a, Cell b) {

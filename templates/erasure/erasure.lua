@@ -33,9 +33,9 @@ local function transform_entries(job, variant)
   if job.problem.decodes == 1 then
     table.move({ "weigh", "restore" }, 1, 2, #names + 1, names)
   end
-  local entries = { { name = "deposit", arguments = "DepositArguments", block = variant.block } }
+  local entries = { bytes.entry(variant, "deposit", "DepositArguments") }
   for _, name in ipairs(names) do
-    entries[#entries + 1] = { name = name, arguments = "PassArguments", block = variant.block }
+    entries[#entries + 1] = bytes.entry(variant, name, "PassArguments")
   end
   return entries
 end
@@ -61,7 +61,12 @@ return {
     bytes.axes("transform", function(job)
       return job.problem.symbol_bits ~= 16, job.problem.code == "leopard"
     end),
-    of_transform({ 2, 3, 4 }, { name = "layers", about = "layers in a pass", default = 4, plain = 2 }),
+    of_transform({ 2, 3, 4 }, {
+      name = "layers",
+      about = "layers in a pass",
+      default = 4,
+      plain = 2,
+    }),
     of_transform({ 16, 32, 256, 1024 }, {
       name = "slice",
       about = "MiB of scratch; longer shards are transformed a slice at a time",
@@ -94,7 +99,7 @@ return {
       table.move(products, 1, #products, #entries + 1, entries)
     end
     if problem.decodes == 0 then
-      entries[#entries + 1] = { name = "compare", arguments = "CompareArguments", block = variant.block }
+      entries[#entries + 1] = bytes.entry(variant, "compare", "CompareArguments")
     end
     return entries
   end,

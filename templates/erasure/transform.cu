@@ -40,22 +40,6 @@ DEVICE u32 first_row(const PassArguments *arguments, Column column) {
   return (column.team - low) * ROWS + low;
 }
 
-DEVICE void load_cells(Cell *cells, const PassArguments *arguments, Column column, u32 first,
-                       u32 count) {
-  UNROLL
-  for (u32 i = 0; i < count; i++) {
-    cells[i] = load_cell(&arguments->from, column, first + (i << arguments->level));
-  }
-}
-
-DEVICE void store_cells(const Cell *cells, const PassArguments *arguments, Column column, u32 first,
-                        u32 count) {
-  UNROLL
-  for (u32 i = 0; i < count; i++) {
-    store_cell(&arguments->to, column, first + (i << arguments->level), cells[i]);
-  }
-}
-
 /* Adds a row to those whose numbers are its own without one bit. */
 DEVICE void add_to_derivative(Cell *derivative, u32 row, Cell cell) {
   UNROLL
@@ -73,9 +57,9 @@ DEVICE void rise(const PassArguments *arguments) {
   }
   u32 first = first_row(arguments, column);
   Cell cells[ROWS];
-  load_cells(cells, arguments, column, first, ROWS);
+  load_cells(cells, start_walk(&arguments->from, column, first, arguments->level), ROWS);
   butterflies(cells, arguments, arguments->position + first, LAYERS, true);
-  store_cells(cells, arguments, column, first, ROWS);
+  store_cells(cells, start_walk(&arguments->to, column, first, arguments->level), ROWS);
 }
 
 DEVICE void turn(const PassArguments *arguments) {
@@ -88,7 +72,7 @@ DEVICE void turn(const PassArguments *arguments) {
   for (u32 group = 0; group < GROUPS; group++) {
     u32 first = column.team + (group * TOP_ROWS << arguments->level);
     Cell cells[TOP_ROWS];
-    load_cells(cells, arguments, column, first, TOP_ROWS);
+    load_cells(cells, start_walk(&arguments->from, column, first, arguments->level), TOP_ROWS);
     butterflies(cells, arguments, arguments->position + first, TOP_LAYERS, true);
     UNROLL
     for (u32 i = 0; i < TOP_ROWS; i++) {
@@ -100,7 +84,7 @@ DEVICE void turn(const PassArguments *arguments) {
     }
   }
   butterflies(sums, arguments, 0, TOP_LAYERS, false);
-  store_cells(sums, arguments, column, column.team, TOP_ROWS);
+  store_cells(sums, start_walk(&arguments->to, column, column.team, arguments->level), TOP_ROWS);
 }
 
 DEVICE void fall(const PassArguments *arguments) {
@@ -110,14 +94,16 @@ DEVICE void fall(const PassArguments *arguments) {
   }
   u32 first = first_row(arguments, column);
   Cell cells[ROWS];
-  load_cells(cells, arguments, column, first, ROWS);
+  load_cells(cells, start_walk(&arguments->from, column, first, arguments->level), ROWS);
+  Walk risen = start_walk(&arguments->risen, column, first, arguments->level);
   UNROLL
   for (u32 i = 1; i < ROWS && DECODES; i++) {
-    add_to_derivative(cells, i,
-                      load_cell(&arguments->risen, column, first + (i << arguments->level)));
+    Cell cell = {0};
+    move_cell(&cell, cell_address(risen, i, false), false);
+    add_to_derivative(cells, i, cell);
   }
   butterflies(cells, arguments, first, LAYERS, false);
-  store_cells(cells, arguments, column, first, ROWS);
+  store_cells(cells, start_walk(&arguments->to, column, first, arguments->level), ROWS);
 }
 
 /* Parity comes first among the positions, and data from `position` on. */
@@ -134,10 +120,10 @@ DEVICE void weigh(const PassArguments *arguments) {
   u32 factor = arguments->factors[column.team];
   Cell cell = {0};
   if (factor != 0 && factor < FACTOR_IS_LOST) {
-    cell = load_cell(&arguments->from, column, shard_at(arguments, column.team));
+    load_cells(&cell, start_walk(&arguments->from, column, shard_at(arguments, column.team), 0), 1);
     cell = multiply_cell(cell, arguments, factor);
   }
-  store_cell(&arguments->to, column, column.team, cell);
+  store_cells(&cell, start_walk(&arguments->to, column, column.team, 0), 1);
 }
 
 /* Its last: each lost shard is its position's row times its factor. */
@@ -146,9 +132,10 @@ DEVICE void restore(const PassArguments *arguments) {
   if (column.team >= arguments->teams || arguments->factors[column.team] < FACTOR_IS_LOST) {
     return;
   }
-  Cell cell = load_cell(&arguments->from, column, column.team);
+  Cell cell;
+  load_cells(&cell, start_walk(&arguments->from, column, column.team, 0), 1);
   cell = multiply_cell(cell, arguments, arguments->factors[column.team] - FACTOR_IS_LOST);
-  store_cell(&arguments->to, column, shard_at(arguments, column.team), cell);
+  store_cells(&cell, start_walk(&arguments->to, column, shard_at(arguments, column.team), 0), 1);
 }
 
 DEVICE void deposit(const DepositArguments *arguments) {

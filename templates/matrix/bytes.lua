@@ -6,6 +6,7 @@ local bytes = {}
 
 local PLANES = 8
 local TILE_OUTPUTS = 4
+local SM_REGISTERS = 65536
 
 -- Logic instructions for each word of a row.
 local TRANSPOSE, PLANE_SUMS, NETWORK_TERM = 4.5, 2.5, 1
@@ -17,7 +18,7 @@ function bytes.applies(variant)
   return variant.method == "network" or variant.method == "tables"
 end
 
---- The axes `method`, `block` and `ahead`. The cost model chooses the method.
+--- The axes `method`, `block`, `ahead` and `registers`. The cost model chooses the method.
 ---@param other string the template's own method
 ---@param offers fun(job: Job): boolean, boolean whether tables work, and whether that one does
 ---@return Axis[]
@@ -42,6 +43,16 @@ function bytes.axes(other, offers)
         return bytes.applies(chosen) and { 1, 2, 4 } or {}
       end,
       default = 2,
+    },
+    {
+      name = "registers",
+      about = "the most that a thread may use; fewer let more threads run at once",
+      values = { 80, 96, 128, 168, 255 },
+      default = function(job, chosen)
+        local is_wide = chosen.method == "network" and job.problem.outputs > TILE_OUTPUTS
+        return chosen.method == "multiply" and 255 or is_wide and 168 or 128
+      end,
+      plain = 255,
     },
   }
 end
@@ -74,12 +85,22 @@ function bytes.code(job, variant)
   return table.concat(lines, "\n")
 end
 
+--- A kernel within the variant's `block` and `registers`.
+---@param variant Variant
+---@param name string
+---@param arguments string
+---@return Entry
+function bytes.entry(variant, name, arguments)
+  local min_blocks = SM_REGISTERS // (variant.block * variant.registers)
+  return { name = name, arguments = arguments, block = variant.block, min_blocks = min_blocks }
+end
+
 ---@param variant Variant
 ---@return Entry[]
 function bytes.entries(variant)
   local entries = {}
   for i, name in ipairs({ "tables", "ragged", variant.method == "network" and "network" or nil }) do
-    entries[i] = { name = name, arguments = "ProductArguments", block = variant.block }
+    entries[i] = bytes.entry(variant, name, "ProductArguments")
   end
   return entries
 end
@@ -97,7 +118,8 @@ function bytes.work(job, variant, row_bytes)
     passes = math.ceil(outputs / TILE_OUTPUTS)
     logic = inputs * (passes * NIBBLES + (outputs + outputs % 2) * TABLE_TERM)
   end
-  return { calls = {}, bytes = (passes * inputs + outputs) * row_bytes, logic = logic * row_bytes / 4 }
+  local moved = (passes * inputs + outputs) * row_bytes
+  return { calls = {}, bytes = moved, logic = logic * row_bytes / 4 }
 end
 
 return bytes

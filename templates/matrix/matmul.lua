@@ -34,7 +34,7 @@ return {
   end,
   entries = function(_, variant)
     return bytes.applies(variant) and bytes.entries(variant)
-      or { { name = "multiply", arguments = "ProductArguments", block = variant.block } }
+      or { bytes.entry(variant, "multiply", "ProductArguments") }
   end,
   work = function(job, variant)
     local size, inputs, outputs = job.shape.size, job.problem.inputs, job.problem.outputs

@@ -91,12 +91,10 @@ static void read_off(Recovery *recovery, const Equations *equations, const Code 
 /* Lost parity goes first, so that each spends its own row. */
 gft_status losses_solve(Recovery *recovery, const Code *code, const Losses *losses,
                         gft_error *error) {
-  Equations equations;
+  Equations equations = {0};
   for (size_t i = 0; i < code->parity; i++) {
-    memset(equations.rows[i], 0, code->shards);
     memcpy(equations.rows[i], code->matrix + i * code->data, code->data);
     equations.rows[i][code->data + i] = 1;
-    equations.is_spent[i] = false;
   }
   for (uint32_t shard = code->shards; shard-- > 0;) {
     if (is_lost(losses, shard) && !eliminate(&equations, code, shard)) {
