@@ -23,7 +23,7 @@ end
 return {
   axes = {
     bytes.axes("multiply", function(job)
-      return job.field.bytes == 1, true
+      return job.field.bytes == 1 and not job.field.prime, true
     end),
     arithmetic_axes(),
   },

@@ -69,7 +69,8 @@ static gft_status describe(Request *request, gft_error *error) {
   }
   TRY(field_check_elements(field, "the matrix", options->matrix, 0, count, error));
   product_describe(request, options->inputs, options->outputs,
-                   field->bytes == 1 ? options->matrix : NULL, images_in_field, field);
+                   field->bytes == 1 && field->prime == 0 ? options->matrix : NULL, images_in_field,
+                   field);
   return GFT_OK;
 }
 
@@ -153,6 +154,7 @@ const Operation MATMUL_OPERATION = {
     .name = "matmul",
     .summary = "a small matrix times long rows",
     .template_path = "templates/matrix/matmul.lua",
+    .fields = FIELDS_ANY,
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),
     .describe = describe,

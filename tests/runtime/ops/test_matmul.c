@@ -38,8 +38,9 @@ static void a_fixed_matrix_and_a_given_one_mix_a_column(void **state) {
 
 static void matrices_of_several_tiles_match_the_reference_at_every_width(void **state) {
   (void)state;
-  static const char *const FIELDS[] = {"x^5+x^2+1", "gf8",      "tower8", "gf16",
-                                       "gf64",      "tower128", "nist571"};
+  static const char *const FIELDS[] = {"x^5+x^2+1", "gf8",       "tower8",  "gf16",
+                                       "gf64",      "tower128",  "nist571", "babybear",
+                                       "prime:251", "goldilocks"};
   for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
     gft_plan_options options = {.field = FIELDS[i], .inputs = i % 3 == 0 ? 33 : 3, .outputs = 5};
     assert_variant_right("matmul", options, i == 1 ? "method=multiply" : NULL);
