@@ -124,10 +124,11 @@ static gft_status resize_for_field(gft_plan_options *options, const char *field,
 }
 
 /* The usual cases have sample circuits, whose sizes say nothing about one in the user's files. */
-static gft_status check_own_circuit(const Wish *wish, gft_error *error) {
+static gft_status check_own_circuit(const Operation *operation, const Wish *wish,
+                                    gft_error *error) {
   if (wish->options.starts != NULL && !wish->size_given) {
-    return FAIL(error, GFT_ERROR_ARGUMENT,
-                "--starts needs --size too: the network's inputs times the lanes");
+    return FAIL(error, GFT_ERROR_ARGUMENT, "--starts needs --size too, which is %s",
+                parameter_find(operation, MEMBER(size))->about);
   }
   if (wish->options.gates != NULL && wish->options.log_wires == 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
@@ -138,7 +139,7 @@ static gft_status check_own_circuit(const Wish *wish, gft_error *error) {
 
 static gft_status add_wished(Cases *cases, const Operation *operation, const Wish *wish,
                              gft_error *error) {
-  TRY(check_own_circuit(wish, error));
+  TRY(check_own_circuit(operation, wish, error));
   gft_plan_options options = closest_case(operation, wish);
   uint64_t usual_lanes = max_u64(options.lanes, 1);
   if (wish->options.field != NULL) {

@@ -260,7 +260,7 @@ def span(name: str, value: Any) -> Span:
     if width and (
         isinstance(value, list | tuple) or getattr(value, "itemsize", 1) not in (1, width)
     ):
-        value = integers(name, value, width)
+        value = integers(name, getattr(value, "flat", value), width)
     raw = buffer(name, value)
     return Span(raw, len(raw))
 
