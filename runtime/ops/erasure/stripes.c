@@ -189,14 +189,27 @@ static gft_status queue_comparison(const gft_plan *plan, CompareArguments *argum
   return GFT_OK;
 }
 
-gft_status gft_stripes_verify(const gft_plan *plan, uint32_t *wrong, const gft_stripes *stripes,
-                              const gft_launch *launch, gft_error *error) {
-  Coding coding;
-  TRY(stripes_to_encode(&coding, plan, stripes, error));
+static gft_status check_flags(const Code *code, const uint32_t *wrong, const gft_stripes *stripes,
+                              gft_error *error) {
   if (wrong == NULL || (uintptr_t)wrong % sizeof *wrong != 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "wrong must not be NULL, and must be aligned to 4 bytes");
   }
+  for (uint32_t shard = 0; shard < code->shards; shard++) {
+    if (ranges_overlap(wrong, stripe_count(stripes) * sizeof *wrong, stripes->shards[shard],
+                       extent(stripes))) {
+      return FAIL(error, GFT_ERROR_ARGUMENT, "wrong overlaps shard %u: give it memory of its own",
+                  shard);
+    }
+  }
+  return GFT_OK;
+}
+
+gft_status gft_stripes_verify(const gft_plan *plan, uint32_t *wrong, const gft_stripes *stripes,
+                              const gft_launch *launch, gft_error *error) {
+  Coding coding;
+  TRY(stripes_to_encode(&coding, plan, stripes, error));
+  TRY(check_flags(plan_code(plan), wrong, stripes, error));
   uint64_t scratch_bytes = gft_stripes_verify_scratch_bytes(plan, stripes);
   uint64_t flag_bytes = coding.stripes * sizeof *wrong;
   TRY(check_launch(plan, stripes, launch, scratch_bytes, error));

@@ -199,7 +199,11 @@ static void bad_shards_are_refused_and_nothing_is_written(void **state) {
                  "no data shard 6");
   ASSERT_REFUSED(
       gft_stripes_verify(fixture.encoder, (uint32_t *)arena, &stripes, NULL, &test_error), bad,
-      "scratch");
+      "wrong overlaps shard 10");
+  uint32_t *wrong = test_upload(NULL, STRIPES * sizeof *wrong);
+  ASSERT_REFUSED(gft_stripes_verify(fixture.encoder, wrong, &stripes, NULL, &test_error), bad,
+                 "scratch");
+  test_release(wrong);
   fixture.addresses[7] = (uint8_t *)fixture.addresses[1] + 19;
   ASSERT_REFUSED(gft_stripes_encode(fixture.encoder, &stripes, NULL, &test_error), bad,
                  "shard 1 overlaps shard 7");
