@@ -100,13 +100,14 @@ void gft_flock_statement_free(gft_flock_statement *statement) {
 }
 
 uint64_t gft_flock_instances(const gft_flock_statement *statement) {
-  return flock_capacity(&statement->circuit, statement->m);
+  return statement != NULL ? flock_capacity(&statement->circuit, statement->m) : 0;
 }
 
 uint64_t gft_flock_input_bytes(const gft_flock_statement *statement) {
-  return statement->circuit.gate_count > 0 ? statement->circuit.instance_bytes : 0;
+  bool has_inputs = statement != NULL && statement->circuit.gate_count > 0;
+  return has_inputs ? statement->circuit.instance_bytes : 0;
 }
 
 uint64_t gft_flock_proof_capacity(const gft_flock_statement *statement) {
-  return proof_capacity(statement);
+  return statement != NULL ? proof_capacity(statement) : 0;
 }

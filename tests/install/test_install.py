@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -69,6 +70,19 @@ def test_exactly_the_headers_functions_are_exported(run, prefix, library, patter
     declared = set(re.findall(r"\nGFT_API [^(]*\b(gft_\w+)\(", headers))
     listing = run("nm", table, "--defined-only", prefix / f"lib/lib{library}.{suffix}")
     assert set(re.findall(r"^[0-9a-f]+ \w (\S+)$", listing, re.M)) == declared
+
+
+@pytest.mark.parametrize("library", ["libgftune.so", "libgftune-flock.so"])
+def test_no_function_crashes_on_the_null_that_a_failed_create_leaves(run, prefix, library):
+    path = prefix / "lib" / library
+    names = re.findall(r" T (gft_\w+)", run("nm", "--dynamic", path))
+    calls = """if True:
+        import ctypes, sys
+        for name in sys.argv[2:]:
+            print(name, flush=True)
+            getattr(ctypes.CDLL(sys.argv[1]), name)(*16 * [None])
+    """
+    assert run(sys.executable, "-c", calls, path, *names).split() == names != []
 
 
 @pytest.mark.parametrize(("compiler", "static"), [("cc", False), ("cc", True), ("c++", False)])

@@ -44,7 +44,7 @@ GFT_API gft_status gft_flock_statement_create(gft_flock_statement **statement,
 /* Frees a statement whose provers have all been freed. NULL is ignored. */
 GFT_API void gft_flock_statement_free(gft_flock_statement *statement);
 
-/* How many instances of the circuit the witness holds. */
+/* How many instances of the circuit the witness holds. This and the next two give 0 for NULL. */
 GFT_API uint64_t gft_flock_instances(const gft_flock_statement *statement);
 
 /* The length of one instance's input to a hash circuit. Zero for any other circuit. */
