@@ -212,7 +212,9 @@ gft_status call_expect_bytes(const Call *call, size_t index, uint64_t bytes, gft
     return GFT_OK;
   }
   const Operand *operand = call_operand(call, index);
-  return FAIL(error, GFT_ERROR_ARGUMENT,
-              "%s must have %" PRIu64 " bytes, not %" PRIu64 ": it is %s", call_name(call, index),
-              call->bytes[index], bytes, operand->about);
+  bool is_fixed = operand->gives == MEMBER(size) && call->request->operation->fixed_shape;
+  return FAIL(
+      error, GFT_ERROR_ARGUMENT, "%s must have %" PRIu64 " bytes, not %" PRIu64 ": it is %s",
+      call_name(call, index), call->bytes[index], bytes,
+      is_fixed ? "fixed by the plan's size, so make another plan for this length" : operand->about);
 }

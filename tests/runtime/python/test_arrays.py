@@ -41,7 +41,7 @@ def test_bad_arrays_are_refused(context):
         mul(a, a, out=bytes(64))
     with pytest.raises(TypeError, match="not list"):
         mul([1], [2])
-    with pytest.raises(gftune.Error, match="data must have 128 bytes, not 64"):
+    with pytest.raises(gftune.Error, match=r"data must have 128 bytes, not 64.*plan's size"):
         gftune.Ntt(context, 8)(a)
 
 
