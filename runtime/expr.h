@@ -76,4 +76,8 @@ Element expr_evaluate(const Expr *expr, const Field *field, const Element *varia
  * program is in postfix order, and has "s3" for the scalar numbered 3 and "-" to negate. */
 void expr_write_facts(const Expr *expr, Text *facts);
 
+/* Sets a bit of `found` for each variable in a list such as "a,c", and refuses any other name. */
+gft_status expr_find_variables(const Expr *expr, const char *list, uint32_t *found,
+                               gft_error *error);
+
 #endif

@@ -51,6 +51,8 @@ const Option OPTIONS[] = {
     OPTION(symbol_bits, OPTION_NUMBER),
     OPTION(key_bytes, OPTION_NUMBER),
     OPTION(decrypt, OPTION_SWITCH),
+    OPTION(kept, OPTION_TEXT),
+    OPTION(zero_tails, OPTION_SWITCH),
     // clang-format on
 };
 

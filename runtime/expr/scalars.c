@@ -1,6 +1,7 @@
 #include "runtime/expr/scalars.h"
 
 #include "base/numbers.h"
+#include "runtime/expr.h"
 
 #include <string.h>
 
@@ -42,6 +43,27 @@ gft_status scalars_find(const char *list, char *const *names, unsigned name_coun
   if (found == name_count) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "every name in the expression is a scalar: at least one must be a variable");
+  }
+  return GFT_OK;
+}
+
+gft_status expr_find_variables(const Expr *expr, const char *list, uint32_t *found,
+                               gft_error *error) {
+  char *names[EXPR_MAX_VARIABLES];
+  unsigned count = expr_variable_count(expr);
+  for (unsigned i = 0; i < count; i++) {
+    names[i] = (char *)expr_variable_name(expr, i);
+  }
+  for (list += strspn(list, SEPARATORS); *list != '\0'; list += strspn(list, SEPARATORS)) {
+    size_t length = strcspn(list, SEPARATORS);
+    unsigned index = find_name(names, count, list, length);
+    if (index == count) {
+      return FAIL(error, GFT_ERROR_ARGUMENT,
+                  "'%.*s' is not a table of the expression: list only their names, such as a,c",
+                  (int)min_u64(length, LONGEST_QUOTED), list);
+    }
+    *found |= 1U << index;
+    list += length;
   }
   return GFT_OK;
 }

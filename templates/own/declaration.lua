@@ -117,7 +117,7 @@ local FILE_RULES = {
 }
 
 local OTHER_FORMATS = { csv = true, hex = true, json = true, npy = true, npz = true, txt = true }
-local RAW_FILE = optional("the path of a raw little-endian file, not text or NumPy's", function(value)
+local RAW_FILE = optional("the path of a raw binary file, not text or NumPy's", function(value)
   return type(value) == "string"
     and value:find("^[^%c]+$")
     and not OTHER_FORMATS[value:lower():match("%.(%w+)$")]
@@ -229,7 +229,7 @@ local function check_files(script, declared)
     if buffer.file and buffer.role ~= "input" then
       script:refuse(clues, '%s has a file, so its role must be "input"', buffer.name)
     elseif buffer.file and (not declared.size or declared.check_sizes) then
-      script:refuse(clues, "%s has a file: give the size that it suits, and no check_sizes", buffer.name)
+      script:refuse(clues, "%s has a file: give the size it suits, and no check_sizes", buffer.name)
     end
   end
 end

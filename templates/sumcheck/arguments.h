@@ -70,6 +70,7 @@ typedef struct PassArguments {
   const void *addend;
   uint64_t addend_scalar[POINT_ELEMENT_WORDS];
 
+  uint64_t source_ends[MAX_TABLES]; /* with zero tails: the address from which each is zeros */
   uint64_t sources_are_bits;
   uint64_t constants[CONSTANT_WORDS]; /* the expression's scalars, and then any rows' weights */
 } PassArguments;

@@ -17,6 +17,13 @@ DEVICE Element entered(Element value, bool whole_warp) {
   return whole_warp ? gf_warp_enter(value) : gf_enter(value);
 }
 
+DEVICE Element read_source(const PassArguments *arguments, u32 table, const Element *source) {
+  if (is_stored(arguments, table, source)) {
+    return *source;
+  }
+  return gf_zero();
+}
+
 /* Value `index` of a table once it is folded. The weights add up to 1, which saves the first of the
  * values that fold into it a product. */
 DEVICE Element folded_value(const PassArguments *arguments, u32 variables, const Element *weights,
@@ -24,14 +31,18 @@ DEVICE Element folded_value(const PassArguments *arguments, u32 variables, const
   const Element *source = (const Element *)arguments->sources[table];
   source += BIND_LOW ? spread_index(index << variables, arguments->source_spread) : index;
   u64 stride = BIND_LOW ? 1 : arguments->count;
-  Element first = source[0];
+  Element first = read_source(arguments, table, source);
   if (variables == 0) {
     return entered(first, whole_warp);
   }
-  Unreduced sum = gf_product(entered(gf_add(source[stride], first), whole_warp), weights[1]);
+  Unreduced sum =
+      gf_product(entered(gf_add(read_source(arguments, table, source + stride), first), whole_warp),
+                 weights[1]);
   UNROLL_IF_SMALL
   for (u32 i = 2; i < 1U << variables; i++) {
-    sum = gf_accumulate(sum, entered(gf_add(source[i * stride], first), whole_warp), weights[i]);
+    sum = gf_accumulate(
+        sum, entered(gf_add(read_source(arguments, table, source + i * stride), first), whole_warp),
+        weights[i]);
   }
   return gf_reduce_add(sum, entered(first, whole_warp));
 }
@@ -92,8 +103,11 @@ DEVICE void fold_run_in_teams(Pass pass, const PassArguments *arguments, u32 var
     for (u32 i = 0; i < team; i++) {
       const Element *source = (const Element *)arguments->sources[table] + index +
                               spread_index(i * 2 * WARP, arguments->source_spread);
-      Unreduced sum = gf_product(gf_warp_enter(source[0]), weights[member]);
-      terms[i] = gf_reduce(gf_accumulate(sum, gf_warp_enter(source[team]), weights[member + team]));
+      Unreduced sum =
+          gf_product(gf_warp_enter(read_source(arguments, table, source)), weights[member]);
+      terms[i] =
+          gf_reduce(gf_accumulate(sum, gf_warp_enter(read_source(arguments, table, source + team)),
+                                  weights[member + team]));
     }
     buffer[table_offset(pass, table) + offset] = scatter_sums(terms, team);
   }

@@ -81,6 +81,7 @@ local function constants(job, variant)
     WEIGHTED = job.problem.eq or 0,
     WEIGHTS_BYTES = layout.weights_bytes(job),
     WORKING_BASIS = arithmetic.working_basis(variant),
+    ZERO_TAILS = job.problem.zero_tails or 0,
   }
   local first, later = layout.passes(job, variant)
   local cases = {}

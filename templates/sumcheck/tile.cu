@@ -85,7 +85,16 @@ DEVICE u64 spread_index(u64 index, u32 spread) {
   return BIND_LOW ? (index / tile_size * tile_size << spread) + index % tile_size : index;
 }
 
-DEVICE void start_copy(Element *shared, const Element *source) {
+DEVICE bool is_stored(const PassArguments *arguments, u32 table, const Element *source) {
+  return !ZERO_TAILS || (u64)source < arguments->source_ends[table];
+}
+
+DEVICE void start_copy(const PassArguments *arguments, u32 table, Element *shared,
+                       const Element *source) {
+  if (!is_stored(arguments, table, source)) {
+    *shared = gf_zero();
+    return;
+  }
 #if ELEMENT_BYTES % 16 == 0
   UNROLL
   for (u32 word = 0; word < ELEMENT_WORDS; word += 2) {
@@ -108,7 +117,7 @@ DEVICE void copy_tile(Pass pass, const PassArguments *arguments, u32 spread, u64
       UNROLL
       for (u32 table = 0; table < TABLES; table++) {
         if (place.exists) {
-          start_copy(buffer + table_offset(pass, table) + place.offset,
+          start_copy(arguments, table, buffer + table_offset(pass, table) + place.offset,
                      (const Element *)arguments->sources[table] +
                          spread_index(place.index, spread));
         }

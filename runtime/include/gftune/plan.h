@@ -77,6 +77,9 @@ typedef struct gft_plan_options {
 
   uint64_t key_bytes; /* gcm, gcm-siv: the length of key to tune for; the default is 16 */
   uint64_t decrypt;   /* gcm, gcm-siv: non-zero opens messages, and zero seals them */
+
+  const char *kept;    /* sumcheck: the tables to leave as they were, as "a,c" */
+  uint64_t zero_tails; /* sumcheck: non-zero if tables may end early, and be zeros from there */
 } gft_plan_options;
 
 #ifdef __cplusplus

@@ -63,12 +63,19 @@ GFT_API uint64_t gft_sumcheck_table_count(const gft_sumcheck *sumcheck);
  * `eq_weighted` plan takes a point of n variables; any other takes NULL and 0.
  *
  * The tables and the launch's stream and scratch are in use until the run ends: to give it up
- * early, call gft_sumcheck_abandon before you release them. Unless the plan has
- * `keep_tables`, the tables are overwritten and must not overlap. */
+ * early, call gft_sumcheck_abandon before you release them. A table is overwritten, and must
+ * overlap no other, unless the plan has `keep_tables` or `zero_tails`, or lists it in `kept`. */
 GFT_API gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *tables,
                                       uint64_t table_count, uint64_t count, const void *point,
                                       uint64_t variables, const gft_launch *launch,
                                       gft_error *error);
+
+/* Starts a run of a plan with `zero_tails`. Table i has only its first lengths[i] elements in
+ * memory, from none to `count`, and the rest are zeros. `lengths` is a host array. */
+GFT_API gft_status gft_sumcheck_begin_short(gft_sumcheck *sumcheck, const void *const *tables,
+                                            const uint64_t *lengths, uint64_t table_count,
+                                            uint64_t count, const void *point, uint64_t variables,
+                                            const gft_launch *launch, gft_error *error);
 
 /* Starts a run of a plan with `row_bits` = 64, from packed bits. Each table is `count` rows of 64
  * bits, aligned to 16 bytes, and a row's element is the sum of the weights of its set bits.
@@ -112,8 +119,8 @@ GFT_API gft_status gft_sumcheck_copy_tables(gft_sumcheck *sumcheck, void *const 
 
 /* Adds `scalar` times `addend` to the table with this index, at any point of a run. The addend is
  * in device memory, and as long as the tables now are. The round starts again: gft_sumcheck_round
- * comes next, and gives the polynomial of the new tables. The plan must not have `keep_tables` or
- * `row_bits`. This only queues work, except that in the last rounds, which the CPU does, it waits
+ * comes next, and gives the polynomial of the new tables. The plan must overwrite every
+ * table. This only queues work, except that in the last rounds, which the CPU does, it waits
  * for the addend. */
 GFT_API gft_status gft_sumcheck_add(gft_sumcheck *sumcheck, uint64_t table, const void *scalar,
                                     const void *addend, gft_error *error);

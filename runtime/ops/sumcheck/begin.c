@@ -3,24 +3,47 @@
 #include "runtime/ops/multilinear/multilinear.h"
 #include "runtime/ops/sumcheck/prover.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static gft_status check_tables(const gft_plan *plan, void *const *tables, uint64_t table_count,
                                uint64_t count, gft_error *error) {
   const Expr *expr = plan->request->expr;
+  uint32_t kept = sumcheck_kept_tables(plan->request);
   REQUIRE(tables, error);
   TRY(multilinear_check_count("each table", count, error));
   for (unsigned table = 0; table < table_count; table++) {
     const char *name = expr_variable_name(expr, table);
     TRY(plan_check_elements(plan, name, tables[table], count, error));
-    for (unsigned other = 0; other < table && !plan->request->options.keep_tables; other++) {
-      if (multilinear_overlap(plan, tables[table], count, tables[other], count)) {
+    for (unsigned other = 0; other < table; other++) {
+      bool both_kept = (kept >> table & kept >> other & 1) != 0;
+      if (!both_kept && multilinear_overlap(plan, tables[table], count, tables[other], count)) {
         return FAIL(error, GFT_ERROR_ARGUMENT,
                     "the tables %s and %s overlap, so they cannot be folded in place: use one "
                     "variable for both, or the option keep_tables",
                     expr_variable_name(expr, other), name);
       }
     }
+  }
+  return GFT_OK;
+}
+
+static gft_status check_short_tables(const gft_plan *plan, const RunInputs *inputs,
+                                     gft_error *error) {
+  const Expr *expr = plan->request->expr;
+  if (inputs->tables == NULL || inputs->lengths == NULL) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "the tables and their lengths must not be NULL");
+  }
+  TRY(multilinear_check_count("each table", inputs->count, error));
+  for (unsigned table = 0; table < expr_variable_count(expr); table++) {
+    const char *name = expr_variable_name(expr, table);
+    uint64_t length = inputs->lengths[table];
+    if (length > inputs->count) {
+      return FAIL(error, GFT_ERROR_ARGUMENT,
+                  "%s has %" PRIu64 " elements, which is more than the count, %" PRIu64, name,
+                  length, inputs->count);
+    }
+    TRY(plan_check_elements(plan, name, inputs->tables[table], length, error));
   }
   return GFT_OK;
 }
@@ -84,13 +107,14 @@ static gft_status note_lent(const gft_sumcheck *sumcheck, const RunInputs *input
                             const gft_launch *launch, Lent *lent, gft_error *error) {
   const Request *request = sumcheck->request;
   uint64_t row_bytes = request->options.row_bits / 8;
-  lent->table_bytes = inputs->count * (row_bytes > 0 ? row_bytes : request->field.bytes);
+  uint64_t unit = row_bytes > 0 ? row_bytes : request->field.bytes;
   lent->scratch = launch != NULL ? launch->scratch : NULL;
   lent->scratch_bytes = sumcheck_scratch_bytes(sumcheck->queue.plan, inputs->count);
   for (unsigned table = 0; table < expr_variable_count(request->expr); table++) {
     lent->tables[table] = inputs->tables[table];
+    lent->table_bytes[table] = run_table_length(inputs, table) * unit;
     TRY(launch_check_apart(launch, lent->scratch_bytes, expr_variable_name(request->expr, table),
-                           lent->tables[table], lent->table_bytes, error));
+                           lent->tables[table], lent->table_bytes[table], error));
   }
   return GFT_OK;
 }
@@ -137,6 +161,22 @@ gft_status gft_sumcheck_begin(gft_sumcheck *sumcheck, void *const *tables, uint6
   TRY(prover_check_table_count(sumcheck, table_count, error));
   TRY(check_tables(sumcheck->queue.plan, tables, table_count, count, error));
   RunInputs inputs = {.tables = (const void *const *)tables, .count = count, .point = point};
+  return begin(sumcheck, inputs, variables, launch, error);
+}
+
+gft_status gft_sumcheck_begin_short(gft_sumcheck *sumcheck, const void *const *tables,
+                                    const uint64_t *lengths, uint64_t table_count, uint64_t count,
+                                    const void *point, uint64_t variables, const gft_launch *launch,
+                                    gft_error *error) {
+  REQUIRE(sumcheck, error);
+  if (!sumcheck->request->options.zero_tails) {
+    return FAIL(
+        error, GFT_ERROR_ARGUMENT,
+        "this plan's tables are whole: make it with zero_tails, or call gft_sumcheck_begin");
+  }
+  TRY(prover_check_table_count(sumcheck, table_count, error));
+  RunInputs inputs = {.tables = tables, .count = count, .lengths = lengths, .point = point};
+  TRY(check_short_tables(sumcheck->queue.plan, &inputs, error));
   return begin(sumcheck, inputs, variables, launch, error);
 }
 

@@ -91,6 +91,7 @@ static void adopt_targets(PassQueue *queue) {
   PassArguments *arguments = &queue->arguments;
   for (unsigned table = 0; table < MAX_TABLES; table++) {
     arguments->sources[table] = arguments->targets[table];
+    arguments->source_ends[table] = UINT64_MAX;
   }
   arguments->source_spread = arguments->target_spread;
   arguments->sources_are_bits = false;
@@ -205,6 +206,26 @@ static void set_constants(PassQueue *queue, const RunInputs *inputs) {
   queue->arguments.sources_are_bits = request->options.row_bits != 0;
 }
 
+static void set_tables(PassQueue *queue, const RunInputs *inputs, const ScratchLayout *layout,
+                       const gft_launch *launch) {
+  const Request *request = queue->plan->request;
+  PassArguments *arguments = &queue->arguments;
+  arguments->source_spread = 0;
+  uint64_t offset = layout->pyramids_bytes;
+  for (unsigned table = 0; table < expr_variable_count(request->expr); table++) {
+    uint64_t length = run_table_length(inputs, table);
+    /* An empty table may be NULL, from which no address can be worked out. */
+    const void *source = length > 0 ? inputs->tables[table] : arguments->totals;
+    arguments->sources[table] = source;
+    arguments->source_ends[table] = (uintptr_t)source + length * request->field.bytes;
+    arguments->targets[table] = (void *)source;
+    if (layout->copied >> table & 1) {
+      arguments->targets[table] = (uint8_t *)launch->scratch + offset;
+      offset += layout->copy_bytes;
+    }
+  }
+}
+
 static gft_status queue_first_pass(PassQueue *queue, const RunInputs *inputs,
                                    const gft_launch *launch, gft_error *error) {
   const gft_plan *plan = queue->plan;
@@ -214,13 +235,7 @@ static gft_status queue_first_pass(PassQueue *queue, const RunInputs *inputs,
   queue->variables = floor_log2(inputs->count);
   set_constants(queue, inputs);
   queue->pyramid_levels = layout.pyramid_levels;
-  arguments->source_spread = 0;
-  for (unsigned table = 0; table < expr_variable_count(plan->request->expr); table++) {
-    uint64_t offset = layout.pyramids_bytes + table * layout.copy_bytes;
-    arguments->sources[table] = inputs->tables[table];
-    arguments->targets[table] =
-        layout.copy_bytes > 0 ? (uint8_t *)launch->scratch + offset : (void *)inputs->tables[table];
-  }
+  set_tables(queue, inputs, &layout, launch);
   if (!queue->totals_are_zero) {
     TRY(device_fill(plan->device, arguments->totals, 0, sizeof(Totals), queue->stream, error));
     queue->totals_are_zero = true;

@@ -29,10 +29,15 @@ void pass_queue_close(PassQueue *queue);
 typedef struct RunInputs {
   const void *const *tables; /* on the device; the rest is on the host */
   uint64_t count;
+  const uint64_t *lengths; /* NULL if every table has all `count` in memory */
   const void *point;
   const void *scalars;
   const void *row_weights;
 } RunInputs;
+
+static inline uint64_t run_table_length(const RunInputs *inputs, unsigned table) {
+  return inputs->lengths != NULL ? inputs->lengths[table] : inputs->count;
+}
 
 /* Queues the first pass. The arguments have been checked, and no pass is queued. If this or a later
  * call fails, it leaves no kernel running. */

@@ -18,7 +18,7 @@ typedef enum Phase {
 /* The device memory that the caller has lent to a run. */
 typedef struct Lent {
   const void *tables[MAX_TABLES];
-  uint64_t table_bytes;
+  uint64_t table_bytes[MAX_TABLES];
   const void *scratch;
   uint64_t scratch_bytes;
 } Lent;

@@ -78,13 +78,15 @@ ScratchLayout sumcheck_lay_out_scratch(const gft_plan *plan, uint64_t size) {
     layout.pyramid_levels = (floor_log2(most_cells) + 1) / 2;
     layout.pyramids_bytes = round_up(4 * bytes << layout.pyramid_levels, CACHE_LINE);
   }
-  const gft_plan_options *options = &plan->request->options;
-  bool copies = options->keep_tables || options->row_bits != 0;
-  layout.copy_bytes = copies ? (size >> schedule->first_rounds) * bytes : 0;
+  /* Binding `low`, all tables have the same gaps, so if one is copied then all are. */
+  uint32_t kept = sumcheck_kept_tables(plan->request);
+  uint32_t all = (1U << expr_variable_count(plan->request->expr)) - 1;
+  layout.copied = schedule->low && kept != 0 ? all : kept;
+  layout.copy_bytes = (size >> schedule->first_rounds) * bytes;
   return layout;
 }
 
 uint64_t sumcheck_scratch_bytes(const gft_plan *plan, uint64_t size) {
   ScratchLayout layout = sumcheck_lay_out_scratch(plan, min_u64(size, MAX_SIZE));
-  return layout.pyramids_bytes + expr_variable_count(plan->request->expr) * layout.copy_bytes;
+  return layout.pyramids_bytes + (unsigned)__builtin_popcount(layout.copied) * layout.copy_bytes;
 }

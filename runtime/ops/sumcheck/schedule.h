@@ -31,15 +31,21 @@ typedef struct PassSchedule {
   const Kernel *eq_factors; /* NULL unless the rounds are weighted */
 } PassSchedule;
 
+/* A bit for each table that a run leaves as it was. It is the `detail` of a request. */
+static inline uint32_t sumcheck_kept_tables(const Request *request) {
+  return *(const uint32_t *)request->detail;
+}
+
 /* Reads the variant, and finds its kernels. */
 gft_status sumcheck_schedule(PassSchedule *schedule, const gft_plan *plan, gft_error *error);
 
-/* The scratch holds the two pyramids of eq's factors, and then, if the caller's tables are kept
- * or are packed bits, the folded copy of each. */
+/* The scratch holds the two pyramids of eq's factors, and then the folded copy of each table that
+ * is not folded in place. */
 typedef struct ScratchLayout {
   unsigned pyramid_levels;
   uint64_t pyramids_bytes;
   uint64_t copy_bytes;
+  uint32_t copied; /* a bit for each such table */
 } ScratchLayout;
 
 ScratchLayout sumcheck_lay_out_scratch(const gft_plan *plan, uint64_t size);

@@ -9,6 +9,8 @@
 #include "runtime/ops/sumcheck/scalar.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
   MESSAGES,
@@ -25,7 +27,8 @@ static uint64_t message_count(const Call *call) {
 }
 
 static bool leaves_tables(const Request *request) {
-  return request->options.keep_tables || request->options.row_bits != 0;
+  const gft_plan_options *options = &request->options;
+  return options->keep_tables || options->zero_tails || options->row_bits != 0;
 }
 
 static Sharing shares_if_kept(const Call *call) {
@@ -41,6 +44,9 @@ static const Parameter PARAMETERS[] = {
     PARAMETER_SCALARS,
     {MEMBER(row_bits), IN_PROBLEM, "64 if the tables are rows of that many packed bits",
      .quiet = true},
+    {MEMBER(kept), .about = "the tables to leave as they were, such as a,c", .hint = true},
+    {MEMBER(zero_tails), IN_PROBLEM, "tables may end early, and are zeros from there",
+     .hint = true},
 };
 
 static const Operand OPERANDS[] = {
@@ -74,11 +80,26 @@ static gft_status check_packed_bits(const Request *request, gft_error *error) {
                 "sumcheck takes rows of %d bits, not %" PRIu64 ": map other rows to elements first",
                 ROW_WEIGHTS, request->options.row_bits);
   }
+  if (request->options.zero_tails) {
+    return FAIL(error, GFT_ERROR_UNSUPPORTED, "rows of bits cannot have zero_tails: pad them");
+  }
   if (!multilinear_binds_low(request) || request->field.bytes != 16) {
     return FAIL(error, GFT_ERROR_UNSUPPORTED,
                 "sumcheck takes packed bits only with bind low, in a field whose elements take 16 "
                 "bytes: otherwise map the rows to elements first");
   }
+  return GFT_OK;
+}
+
+static gft_status find_kept_tables(Request *request, gft_error *error) {
+  uint32_t *kept = request->detail = malloc(sizeof *kept);
+  if (kept == NULL) {
+    return FAIL_MEMORY(error);
+  }
+  *kept = 0;
+  const char *list = request->options.kept;
+  TRY(expr_find_variables(request->expr, list != NULL ? list : "", kept, error));
+  *kept = leaves_tables(request) ? (1U << expr_variable_count(request->expr)) - 1 : *kept;
   return GFT_OK;
 }
 
@@ -96,6 +117,7 @@ static gft_status describe(Request *request, gft_error *error) {
                 " points, and the field has only %u: use a larger field",
                 degree, degree + 1, 1U << request->field.degree);
   }
+  TRY(find_kept_tables(request, error));
   return request->options.row_bits != 0 ? check_packed_bits(request, error) : GFT_OK;
 }
 
@@ -110,15 +132,26 @@ static void release(gft_plan *plan) {
   gft_sumcheck_free(sumcheck->prover);
 }
 
+/* Where a table's zero tail starts, in tests and timing: past the middle, and in no round place. */
+static uint64_t usual_length(uint64_t size, size_t table) {
+  return size - size / (table + 3);
+}
+
 static gft_status begin(gft_sumcheck *prover, const Call *call, gft_error *error) {
   const Argument *scalars = &call->arguments[SCALARS];
   const Argument *point = &call->arguments[POINT];
   size_t table_count = call->count - FIRST_TABLE;
   void *tables[EXPR_MAX_VARIABLES];
+  uint64_t lengths[EXPR_MAX_VARIABLES];
   for (size_t table = 0; table < table_count; table++) {
     tables[table] = call_memory(call, FIRST_TABLE + table);
+    lengths[table] = usual_length(call->size, table);
   }
   TRY(gft_sumcheck_set_scalars(prover, scalars->memory, scalars->count, error));
+  if (call->request->options.zero_tails) {
+    return gft_sumcheck_begin_short(prover, (const void *const *)tables, lengths, table_count,
+                                    call->size, point->memory, point->count, &call->launch, error);
+  }
   if (call_has(call, WEIGHTS)) {
     return gft_sumcheck_begin_bits(prover, (const void *const *)tables, table_count, call->size,
                                    call_memory(call, WEIGHTS), point->memory, point->count,
@@ -148,12 +181,26 @@ static gft_status prove(const Call *call, gft_error *error) {
 }
 
 static void mark_kept_tables(const Request *request, Workload *workload) {
-  for (size_t i = FIRST_TABLE; i < workload->buffer_count && leaves_tables(request); i++) {
-    workload->buffers[i].role = BUFFER_INPUT;
+  for (size_t i = FIRST_TABLE; i < workload->buffer_count; i++) {
+    if (sumcheck_kept_tables(request) >> (i - FIRST_TABLE) & 1) {
+      workload->buffers[i].role = BUFFER_INPUT;
+    }
+  }
+}
+
+/* The reference has its own copies of the tables, and the kernels' keep their random tails. */
+static void clear_tails(const Request *request, void *const *tables) {
+  uint64_t bytes = request->field.bytes;
+  for (unsigned table = 0; table < expr_variable_count(request->expr); table++) {
+    uint64_t length = usual_length(request->options.size, table);
+    memset((uint8_t *)tables[table] + length * bytes, 0, (request->options.size - length) * bytes);
   }
 }
 
 static gft_status reference(const Request *request, void *const *buffers, gft_error *error) {
+  if (request->options.zero_tails) {
+    clear_tails(request, buffers + FIRST_TABLE);
+  }
   Statement statement = {
       .field = &request->field,
       .expr = request->expr,

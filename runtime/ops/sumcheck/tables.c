@@ -23,7 +23,7 @@ static gft_status check_apart(const gft_sumcheck *sumcheck, const char *name, co
                           UINT64_C(1) << variables_left(sumcheck), error));
   bool overlaps = ranges_overlap(array, bytes, lent->scratch, lent->scratch_bytes);
   for (unsigned table = 0; table < gft_sumcheck_table_count(sumcheck); table++) {
-    overlaps |= ranges_overlap(array, bytes, lent->tables[table], lent->table_bytes);
+    overlaps |= ranges_overlap(array, bytes, lent->tables[table], lent->table_bytes[table]);
   }
   if (overlaps) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
@@ -76,10 +76,10 @@ gft_status gft_sumcheck_copy_tables(gft_sumcheck *sumcheck, void *const *outs, u
 
 static gft_status check_addition(const gft_sumcheck *sumcheck, uint64_t table, const void *scalar,
                                  const void *addend, gft_error *error) {
-  if (sumcheck->request->options.keep_tables || sumcheck->request->options.row_bits != 0) {
+  if (sumcheck_kept_tables(sumcheck->request) != 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
-                "gft_sumcheck_add changes the tables in place: make the plan without keep_tables "
-                "or row_bits");
+                "gft_sumcheck_add changes the tables in place: make the plan without keep_tables, "
+                "kept, zero_tails or row_bits");
   }
   if (table >= gft_sumcheck_table_count(sumcheck)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,

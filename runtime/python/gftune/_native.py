@@ -123,6 +123,7 @@ FALLIBLE = {
     "sumcheck_create": "pp",
     "sumcheck_begin": "ppnnpnp",
     "sumcheck_begin_bits": "ppnnppnp",
+    "sumcheck_begin_short": "pppnnpnp",
     "sumcheck_set_scalars": "ppn",
     "sumcheck_round": "pp",
     "sumcheck_bind": "pp",
@@ -136,6 +137,7 @@ FALLIBLE = {
     "strided": "pppnpnnp",
     "merkle_open": "ppppnpnp",
     "merkle_multiproof": "ppppnpnp",
+    "merkle_open_capped": "ppppnnpnp",
     "merkle_verify": "pppnn",
     "stripes_encode": "ppp",
     "stripes_verify": "pppp",
@@ -168,6 +170,7 @@ INFALLIBLE = {
     "stripes_verify_scratch_bytes": "npp",
     "merkle_tree_bytes": "nn",
     "merkle_opening_bytes": "npn",
+    "merkle_capped_bytes": "npnnn",
     "merkle_multiproof_bytes": "npnpn",
 }
 

@@ -34,6 +34,17 @@ class TreePlan(Operation):
         row_bytes = self._opening_bytes(self._leaf_count(call, tree))
         return self._gather("open", call, tree, positions, call.raw(out, len(positions), row_bytes))
 
+    def open_capped(
+        self, tree: Array, leaves: Array, positions: Sequence[int], log_cap: int
+    ) -> Array:
+        """The level of 2^log_cap digests, and then openings that stop below it."""
+        call = Call(self, leaves)
+        shape = (self._leaf_count(call, tree), _native.unsigned("log_cap", log_cap))
+        nbytes = _native.number("merkle_capped_bytes", self._handle, *shape, len(positions))
+        if nbytes == 0:
+            raise Error(f"a tree of {shape[0]} leaves has no level of 2^{log_cap} digests")
+        return self._gather("open_capped", call, tree, positions, call.raw(None, nbytes), log_cap)
+
     def multiproof(
         self, tree: Array, leaves: Array, positions: Sequence[int], *, out: Array | None = None
     ) -> Array:
@@ -70,12 +81,12 @@ class TreePlan(Operation):
         return size
 
     def _gather(
-        self, kind: str, call: Call, tree: Array, positions: Sequence[int], output: View
+        self, kind: str, call: Call, tree: Array, positions: Sequence[int], output: View, *cap: int
     ) -> Array:
         size = call.first.nbytes // self.leaf_bytes
         with call:
             arrays = (call.write(output), call.read(call.view(tree)), call.read(call.first))
-            call.run(f"merkle_{kind}", *arrays, size, listed(positions), len(positions))
+            call.run(f"merkle_{kind}", *arrays, size, *cap, listed(positions), len(positions))
         return cast(Array, output.array)
 
     def _opening_bytes(self, leaf_count: int) -> int:

@@ -90,6 +90,8 @@ _native.complete_plan_options(
         "symbol_bits": "number",
         "key_bytes": "number",
         "decrypt": "switch",
+        "kept": "text",
+        "zero_tails": "switch",
     }
 )
 
@@ -510,6 +512,8 @@ class Sumcheck(sumcheck.Protocol):
         keep_tables: bool = False,
         scalars: str | None = None,
         row_bits: int | None = None,
+        kept: str | None = None,
+        zero_tails: bool = False,
         size: int | None = None,
         variant: str | None = None,
     ) -> None:
@@ -521,6 +525,8 @@ class Sumcheck(sumcheck.Protocol):
         keep_tables: leave the tables as they were
         scalars: the expression's names that are scalars, such as alpha,beta
         row_bits: 64 if the tables are rows of that many packed bits
+        kept: the tables to leave as they were, such as a,c
+        zero_tails: tables may end early, and are zeros from there
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -534,6 +540,8 @@ class Sumcheck(sumcheck.Protocol):
             keep_tables=keep_tables,
             scalars=scalars,
             row_bits=row_bits,
+            kept=kept,
+            zero_tails=zero_tails,
             size=size,
             variant=variant,
         )

@@ -12,11 +12,15 @@ from .plan import Handle, Plan, own
 
 
 class Protocol(Plan):
-    """Tables on the device are overwritten unless `keep_tables` is set. Host tables never are."""
+    """Tables on the device are overwritten unless the plan keeps them. Host tables never are."""
 
     def prover(self) -> "Prover":
         """Making one is slow, so keep it for the next run."""
         return Prover(self)
+
+    def _keeps(self, table: str) -> bool:
+        keeps_all = any(self._options[name] for name in ("keep_tables", "zero_tails", "row_bits"))
+        return keeps_all or table in str(self._options["kept"] or "").replace(",", " ").split()
 
 
 class Prover(Handle):
@@ -44,6 +48,7 @@ class Prover(Handle):
         `eq_weighted`, `scalars` for one with `scalars`, and `weights` for one with `row_bits`."""
         plan = self._plan
         row_bits = plan._options["row_bits"] or 0
+        short = plan._options["zero_tails"]
         if len(weights) != row_bits:
             raise Error(f"give one weight for each of the plan's row_bits: that is {row_bits}")
         first, *others = plan._in_order(tables, named)
@@ -53,15 +58,27 @@ class Prover(Handle):
             size = count(views, row_bits // 8, "rows")
             for view in views:
                 _mistakes.check_type(view)
+        elif short:
+            lengths = [count([view], plan.element_bytes, "elements") for view in views]
+            size = 1 << (len(point) or max(max(lengths) - 1, 0).bit_length())
+            call.check_elements(views)
         else:
             size = count(views, plan.element_bytes, "elements")
             call.check_elements(views)
-        place = call.read if plan._options["keep_tables"] or row_bits else call.consume
-        inputs = (self._handle, _native.pointers([*map(place, views)]), len(views), size)
+        pointers = _native.pointers(
+            [
+                (call.read if plan._keeps(name) else call.consume)(view)
+                for name, view in zip(plan.variables, views, strict=True)
+            ]
+        )
+        inputs = (self._handle, pointers, len(views), size)
         rest = (plan._pack(point) or None, len(point), call.launch(plan._scratch_bytes(size)))
         _native.call("sumcheck_set_scalars", self._handle, plan._pack(scalars), len(scalars))
         if row_bits:
             _native.call("sumcheck_begin_bits", *inputs, plan._pack(weights), *rest)
+        elif short:
+            stored = (ctypes.c_uint64 * len(views))(*lengths)
+            _native.call("sumcheck_begin_short", *inputs[:2], stored, *inputs[2:], *rest)
         else:
             _native.call("sumcheck_begin", *inputs, *rest)
         self._call, self._size = call, size

@@ -118,6 +118,27 @@ def test_sumcheck_passes_the_verifier(context, library, weighted):
     assert claim == times(*finals)
 
 
+def test_sumcheck_pads_short_tables_with_zeros(context, library):
+    a, b, challenges = some(5), some(3), some(3)
+    prover = gftune.Sumcheck(context, "a*b", bind="low", zero_tails=True).prover()
+    prover.begin(library.elements(a), library.elements(b))
+    for challenge in challenges:
+        prover.round()
+        prover.bind(challenge)
+    assert prover.finish() == [inner(table, eq_table(challenges)) for table in (a, b)]
+
+
+def test_operands_add_up_shifted_words(context):
+    plan = gftune.Operands(
+        context,
+        2,
+        starts=struct.pack("<3Q", 0, 2, 2),
+        terms=struct.pack("<4I", 0, 0, 1, 1),
+        shifts=bytes([0, 0, 0, 0, 3, 1, 0, 0]),
+    )
+    assert bytes(plan(struct.pack("<2Q", 6, 1))) == struct.pack("<2Q", 1 << 63 | 6, 0)
+
+
 def test_scalars_come_at_launch(context, library):
     a, scalar = some(4), some(1)
     scaled = gftune.Map(context, "a*r", scalars="r")(library.elements(a), scalars=scalar)
@@ -206,6 +227,8 @@ def test_commit_and_open(context, library):
     opening = library.bytes(commit.open(tree, codeword, [5]))
     assert commit.verify(root, opening, commit.leaf_count, 5)
     assert not commit.verify(root, opening, commit.leaf_count, 6)
+    capped = library.bytes(commit.open_capped(tree, codeword, [5], 1))
+    assert capped == library.bytes(tree)[-96:-32] + opening[:-32]
 
 
 def test_a_users_own_kernel(library, device, horner_database):

@@ -175,6 +175,8 @@ structs! {
         symbol_bits: u64,
         key_bytes: u64,
         decrypt: u64,
+        kept: *const c_char,
+        zero_tails: u64,
     }
     gft_launch {
         stream: *mut c_void,
@@ -340,6 +342,7 @@ library!(Library linking "gftune" {
     fn gft_sumcheck_degree(sumcheck: *const gft_sumcheck) -> u64;
     fn gft_sumcheck_table_count(sumcheck: *const gft_sumcheck) -> u64;
     fn gft_sumcheck_begin(sumcheck: *mut gft_sumcheck, tables: *const *mut c_void, table_count: u64, count: u64, point: *const c_void, variables: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
+    fn gft_sumcheck_begin_short(sumcheck: *mut gft_sumcheck, tables: *const *const c_void, lengths: *const u64, table_count: u64, count: u64, point: *const c_void, variables: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_sumcheck_begin_bits(sumcheck: *mut gft_sumcheck, rows: *const *const c_void, table_count: u64, count: u64, weights: *const c_void, point: *const c_void, variables: u64, launch: *const gft_launch, error: *mut gft_error) -> gft_status;
     fn gft_sumcheck_set_scalars(sumcheck: *mut gft_sumcheck, scalars: *const c_void, scalar_count: u64, error: *mut gft_error) -> gft_status;
     fn gft_sumcheck_ready(sumcheck: *mut gft_sumcheck, ready: *mut c_int, error: *mut gft_error) -> gft_status;

@@ -655,6 +655,18 @@ impl SumcheckBuilder<'_> {
         self
     }
 
+    /// The tables to leave as they were, such as a,c.
+    pub fn kept(mut self, value: &str) -> Self {
+        self.options.text(offset!(kept), value);
+        self
+    }
+
+    /// Tables may end early, and are zeros from there.
+    pub fn zero_tails(mut self, value: bool) -> Self {
+        self.options.switch(offset!(zero_tails), value);
+        self
+    }
+
     /// One input's elements, such as 2^24 or 16M.
     pub fn size(mut self, value: u64) -> Self {
         self.options.number(offset!(size), value);
