@@ -32,6 +32,8 @@ static void each_place_in_a_line_is_completed(void **state) {
   assert_string_equal(COMPLETIONS("run", "--field", "gf8", "merk"), "merkle\n");
   assert_string_equal(COMPLETIONS("run", "ghash", "--a"), "--aad\n");
   assert_string_equal(COMPLETIONS("run", "polyval", "--a"), "");
+  assert_string_equal(COMPLETIONS("run", "witness", "--si"), "--size\n");
+  assert_string_equal(COMPLETIONS("run", "grind", "--si"), "");
   assert_string_equal(COMPLETIONS("run", "fold", "--bind", ""), "top\nlow\n");
   assert_string_equal(COMPLETIONS("run", "fold", "--bind", "="), "top\nlow\n");
   assert_string_equal(COMPLETIONS("run", "fold", "--bind", "=", "l"), "low\n");

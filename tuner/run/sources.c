@@ -25,8 +25,9 @@ static bool is_elective(const Operand *operand) {
 bool run_takes(const Operation *operation, const Parameter *parameter) {
   bool from_input = parameter->member == MEMBER(size) && !operation->fixed_shape;
   for (size_t i = 0; i < operation->operand_count; i++) {
-    if (operation->operands[i].gives == parameter->member) {
-      from_input = operation->operands[i].holds != HOLDS_NUMBER;
+    const Operand *operand = &operation->operands[i];
+    if (operand->gives == parameter->member) {
+      from_input = operand->holds != HOLDS_NUMBER || operand->flag != NULL;
     }
   }
   return !parameter->hint && !from_input;
