@@ -91,7 +91,8 @@ static void add_operation(FlagList *flags, const Operation *operation) {
       add_flag(flags, flag);
     }
     if (operand->file_flag != NULL) {
-      Flag flag = {operand->file_flag, "FILE", "the same hexadecimal text, kept out of sight"};
+      Flag flag = {operand->file_flag, "FILE",
+                   "a file of that text, to keep it off the command line"};
       add_flags(flags, &flag, 1, FLAG_OF_RUN);
     }
   }

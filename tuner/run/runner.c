@@ -162,7 +162,15 @@ gft_status run_open(Run *run, size_t index, Unit unit, gft_error *error) {
 /* Reading to the end leaves the contents allocated, even if they are empty. */
 gft_status run_read(Run *run, size_t index, gft_error *error) {
   Text *contents = &run->contents[index];
-  return contents->data == NULL ? input_read_all(run->inputs[index], contents, error) : GFT_OK;
+  gft_status status =
+      contents->data == NULL ? input_read_all(run->inputs[index], contents, error) : GFT_OK;
+  /* The usual message might quote the secret, or advise a --format, which does not apply. */
+  if (status == GFT_ERROR_ARGUMENT && run_secret_path(run, index) != NULL) {
+    return FAIL(error, status,
+                "%s must hold hexadecimal text, two digits a byte; `xxd -p` converts raw bytes",
+                run->names[index]);
+  }
+  return status;
 }
 
 gft_status run_plan(Run *run, uint64_t size, gft_error *error) {
