@@ -84,8 +84,10 @@ impl<E: Plain> Prover<E> {
         call(|error| unsafe { (library().gft_sumcheck_set_scalars)(self.raw, start, count, error) })
     }
 
-    /// Starts a run that may overwrite its tables. There is one for each of the plan's
-    /// [`variables`](crate::Plan::variables). `point` is empty unless the plan is `eq_weighted`.
+    /// Starts a run that may overwrite any table that the plan has not `kept`. There is one for each
+    /// of the plan's [`variables`](crate::Plan::variables).
+    ///
+    /// `point` is empty unless the plan is `eq_weighted`.
     pub fn begin<'a>(
         &'a mut self,
         tables: Vec<&'a mut dyn MemoryMut>,
@@ -120,6 +122,50 @@ impl<E: Plain> Prover<E> {
         self.start(rows, Some(weights), point)
     }
 
+    /// Starts a run of a plan that has `zero_tails`. Each table stands for `count` elements, and may
+    /// end early if the rest are zeros. The tables are left as they are.
+    pub fn begin_short<'a>(
+        &'a mut self,
+        tables: &[&'a dyn Memory],
+        count: u64,
+        point: &[E],
+    ) -> Result<Run<'a, E>> {
+        let lengths =
+            tables.iter().map(|table| count_units("a table", table.bytes(), size_of::<E>()));
+        let lengths = lengths.collect::<Result<Vec<_>>>()?;
+        let (addresses, launch) = self.prepare(tables, count)?;
+        let (start, tables) = (addresses.as_ptr().cast(), addresses.len() as u64);
+        let (begin, (point, variables)) = (library().gft_sumcheck_begin_short, point_parts(point));
+        // SAFETY: each table has its length, and the run borrows them and the scratch.
+        call(|error| unsafe {
+            begin(
+                self.raw,
+                start,
+                lengths.as_ptr(),
+                tables,
+                count,
+                point,
+                variables,
+                &launch,
+                error,
+            )
+        })?;
+        Ok(Run { prover: self, rounds_left: count.ilog2() })
+    }
+
+    /// The tables' addresses, and a launch with scratch for `count` elements in each.
+    fn prepare(
+        &mut self,
+        tables: &[&dyn Memory],
+        count: u64,
+    ) -> Result<(Vec<*mut c_void>, sys::gft_launch)> {
+        tables.iter().try_for_each(|table| table.check(&self.stream))?;
+        // SAFETY: the plan is alive.
+        let bytes = unsafe { (library().gft_plan_scratch_bytes)(self.plan.as_raw(), count) };
+        let addresses = tables.iter().map(|table| table.address()).collect();
+        Ok((addresses, self.scratch.lend(&self.stream, bytes)?))
+    }
+
     fn start(
         &mut self,
         tables: &[&dyn Memory],
@@ -128,36 +174,21 @@ impl<E: Plain> Prover<E> {
     ) -> Result<Run<'_, E>> {
         let bytes = tables.first().map_or(0, |table| table.bytes());
         for table in tables {
-            table.check(&self.stream)?;
             expect_bytes("each table, like the first,", table.bytes(), bytes)?;
         }
         let unit = if weights.is_some() { size_of::<u64>() } else { size_of::<E>() };
         let count = count_units("each table", bytes, unit)?;
-        // SAFETY: the plan is alive.
-        let scratch_bytes =
-            unsafe { (library().gft_plan_scratch_bytes)(self.plan.as_raw(), count) };
-        let launch = &self.scratch.lend(&self.stream, scratch_bytes)?;
-        let addresses: Vec<_> = tables.iter().map(|table| table.address()).collect();
+        let (addresses, ref launch) = self.prepare(tables, count)?;
         let (raw, start, tables) = (self.raw, addresses.as_ptr(), addresses.len() as u64);
         let (point, variables) = point_parts(point);
+        let (begin, begin_bits) = (library().gft_sumcheck_begin, library().gft_sumcheck_begin_bits);
         // SAFETY: each table has `count` units, and the run borrows them and the scratch.
         call(|error| unsafe {
-            match weights.map(|weights| weights.as_ptr().cast()) {
-                None => (library().gft_sumcheck_begin)(
-                    raw, start, tables, count, point, variables, launch, error,
-                ),
-                Some(weights) => (library().gft_sumcheck_begin_bits)(
-                    raw,
-                    start.cast(),
-                    tables,
-                    count,
-                    weights,
-                    point,
-                    variables,
-                    launch,
-                    error,
-                ),
-            }
+            let Some(weights) = weights else {
+                return begin(raw, start, tables, count, point, variables, launch, error);
+            };
+            let (rows, weights) = (start.cast(), weights.as_ptr().cast());
+            begin_bits(raw, rows, tables, count, weights, point, variables, launch, error)
         })?;
         Ok(Run { prover: self, rounds_left: count.ilog2() })
     }

@@ -13,6 +13,7 @@ fn misuse_is_refused() -> Result<()> {
     assert_refused(prover.begin(vec![&mut a, &mut b.view_mut(..2)], &[]), "64 bytes, not 32");
     assert_refused(prover.begin_keeping(&[&a, &b], &[]), "keep_tables");
     assert_refused(prover.begin_bits(&[&a, &b], &[0; 64], &[]), "row_bits");
+    assert_refused(prover.begin_short(&[&a, &b], 4, &[]), "zero_tails");
     let mut run = prover.begin(vec![&mut a, &mut b], &[])?;
     assert_eq!(run.bind(1).unwrap_err().kind(), ErrorKind::State);
     assert_refused(run.add(0, 1, &stream.zeros::<u128>(2)?), "64 bytes, not 32");
@@ -51,5 +52,19 @@ fn a_run_starts_from_packed_bits() -> Result<()> {
     run.round()?;
     run.bind(1)?;
     assert_eq!(run.finish()?, [0x600; 2]);
+    Ok(())
+}
+
+#[test]
+fn a_table_may_end_early() -> Result<()> {
+    let (context, stream) = start();
+    let plan = Sumcheck::builder().expr("a*b").zero_tails(true).build(&context)?;
+    let (mut prover, table) = (plan.prover::<u128>(&stream)?, stream.upload(&[3u128, 5])?);
+    let short = table.view(..1);
+    assert_refused(prover.begin_short(&[&table, &short], 1, &[]), "more than the count");
+    let mut run = prover.begin_short(&[&table, &short], 2, &[])?;
+    run.round()?;
+    run.bind(1)?;
+    assert_eq!(run.finish()?, [5, 0]);
     Ok(())
 }
