@@ -29,7 +29,7 @@ install: $(BUILD)/gftune $(BUILD)/libgftune.a $(BUILD)/libgftune.so $(BUILD)/gft
 	  install -D -m 644 runtime/include/$$header "$(DESTDIR)$(INCLUDEDIR)/$$header" || exit; \
 	done
 	@printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' \
-	  'Name: gftune' 'Description: Tuned GPU kernels for binary fields' 'Version: $(VERSION)' \
+	  'Name: gftune' 'Description: Tuned GPU kernels for finite fields' 'Version: $(VERSION)' \
 	  'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -lgftune' \
 	  'Libs.private: $(SHARED_LIBRARIES) -pthread' | \
 	  install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/gftune.pc"

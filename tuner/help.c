@@ -22,7 +22,7 @@ static void write_section(Text *text, const char *title, Table *table) {
 
 void help_overview(Text *text) {
   text_printf(text, "usage: gftune COMMAND [FLAG...]\n\n"
-                    "Generates, tunes and runs GPU kernels for binary fields GF(2^n).\n");
+                    "Generates, tunes and runs GPU kernels for finite fields.\n");
   Table table = two_columns();
   for (size_t i = 0; command_at(i) != NULL; i++) {
     if (!command_at(i)->hidden) {

@@ -1,4 +1,4 @@
-/* gftune: tuned GPU kernels for binary fields GF(2^n).
+/* gftune: tuned GPU kernels for finite fields.
  *
  * Open a context, make a plan, launch it many times. Include this header alone; each part below
  * documents its own functions. */

@@ -8,47 +8,61 @@
 typedef struct gft_plan gft_plan;
 
 /* Start from GFT_PLAN_OPTIONS. A member left zero takes its default, and one that the operation
- * does not take is refused. Each has the meaning of the command's flag of the same name. Later
- * releases only append members. The plan keeps no pointer into the struct. */
+ * does not take is refused. Each has the meaning of the command's flag of the same name, and
+ * `gftune describe OP` says what that is for one operation. A pointer that is followed by a length
+ * in bytes is to host memory. The plan keeps no pointer into the struct.
+ *
+ * Later releases only append members, so an operation's options may lie in several groups. */
 typedef struct gft_plan_options {
   size_t struct_size;
   const char *field;   /* a name, a modulus or "prime:P"; the default is "gf128" */
   const char *variant; /* "axis=value,..."; axes left out take the best known value that fits */
-  /* One input's elements (blocks for the hashes, leaves for merkle). Where the launch function
-   * takes a size, this only chooses among tuned variants, and the default is a large one. */
+  /* Usually one input's elements, but blocks for the hashes, leaves for merkle, and so on. Where
+   * the launch function takes a size, this only chooses among tuned variants, and the default is a
+   * large one. */
   uint64_t size;
 
-  uint64_t batch; /* how many messages (hashes) or challenges (fold) a launch usually has */
+  /* erasure, reconstruct: the stripes in a launch. Elsewhere it only says what to tune for: the
+   * messages (hashes, ciphers), challenges (fold, frifold) or source elements (strided). */
+  uint64_t batch;
 
   const char *expr;     /* map, sumcheck: the expression */
   const char *bind;     /* sumcheck, fold: "top" (default) or "low" */
-  uint64_t eq_weighted; /* sumcheck: non-zero weights each round by eq */
+  uint64_t eq_weighted; /* sumcheck, colsums: non-zero weights by a point's eq */
   uint64_t keep_tables; /* sumcheck: non-zero leaves the caller's tables as they were */
 
   const char *basis;          /* ntt: "standard" (default) or "gao-mateer" */
-  const void *basis_elements; /* ntt: the caller's own basis instead, in host memory */
-  uint64_t basis_bytes;       /*      and its length */
-  uint64_t log_domain;        /* ntt: the default is the data's own */
-  uint64_t skip;              /* ntt: how many of the first layers to leave out */
-  uint64_t inverse;           /* ntt: non-zero for the inverse transform */
-  uint64_t lanes;             /* ntt, encode, commit: interleaved transforms; the default is 1 */
-  uint64_t second_buffer;     /* ntt, encode, commit: non-zero allows output-sized scratch */
-  const char *preset;         /* encode, commit: "binius64" or "flock"; encode: "plonky3" */
-  uint64_t log_inv_rate;      /* encode, commit: the rate is 2^-log_inv_rate */
+  const void *basis_elements; /* ntt: the caller's own basis instead */
+  uint64_t basis_bytes;
+  uint64_t log_domain; /* ntt: the default is the data's own */
+  uint64_t skip;       /* ntt: how many of the first layers to leave out */
+  uint64_t inverse;    /* ntt: non-zero for the inverse transform */
+
+  uint64_t lanes;         /* ntt, encode, commit, sparse: interleaved arrays; the default is 1 */
+  uint64_t second_buffer; /* ntt, encode, commit: non-zero allows output-sized scratch */
+  /* encode, commit: "binius64" or "flock"; encode in a prime field: "plonky3". For sparse,
+   * operands, slotsums and wordsums it names a sample circuit to time. */
+  const char *preset;
+  uint64_t log_inv_rate; /* encode, commit: the rate is 2^-log_inv_rate */
 
   const char *suite;   /* merkle, commit: the hash suite */
   uint64_t leaf_bytes; /* merkle: the length of a leaf */
 
-  const void *gates;    /* witness: an array of gft_gate, in host memory */
-  uint64_t gates_bytes; /*          and its length */
-  uint64_t log_wires;   /* witness: the log of the wires in a block */
-  const char *layout;   /* witness: "row" (default) or "batch" */
+  const void *gates; /* witness: an array of gft_gate */
+  uint64_t gates_bytes;
+  uint64_t log_wires; /* witness: the log of the wires in a block */
+  const char *layout; /* witness: "row" (default) or "batch" */
 
-  const void *starts; /* sparse: the members of a gft_network, as gft_sparse_options sets them */
+  /* A circuit's lists of terms. gft_sparse_options sets them for sparse, and gft_shifted_options
+   * for operands, slotsums and wordsums. */
+  const void *starts;
   uint64_t starts_bytes;
   const void *terms;
   uint64_t terms_bytes;
-  uint64_t outputs; /* the default is every node */
+
+  /* sparse: how many of the last nodes are the result, by default all. matmul: the rows that it
+   * gives. prodtree, fractree: the length of the last layer, by default 1. */
+  uint64_t outputs;
 
   uint64_t row_bits; /* rowmap, colsums, transpose, sumcheck: the length of a row of bits */
   uint64_t eq_rows;  /* rowmap: non-zero if the rows are a point's table of eq */
@@ -67,9 +81,9 @@ typedef struct gft_plan_options {
   const void *shifts; /* operands, slotsums, wordsums: as gft_shifted_options sets it */
   uint64_t shifts_bytes;
 
-  uint64_t inputs;       /* matmul: the rows that it takes; `outputs` are those that it gives */
-  const void *matrix;    /* matmul: coefficients that are fixed, in host memory */
-  uint64_t matrix_bytes; /*         and their length */
+  uint64_t inputs;    /* matmul: the rows that it takes */
+  const void *matrix; /* matmul: coefficients that are fixed in the plan */
+  uint64_t matrix_bytes;
 
   const char *code;     /* erasure, reconstruct: "rs", "cauchy", "klauspost" or "leopard" */
   const char *shards;   /* erasure, reconstruct: how many of data and of parity, as "10+4" */

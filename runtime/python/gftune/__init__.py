@@ -1,4 +1,4 @@
-"""Tuned GPU kernels for binary fields GF(2^n).
+"""Tuned GPU kernels for finite fields.
 
 Open a context, make a plan, call it many times:
 
