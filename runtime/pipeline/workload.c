@@ -14,7 +14,7 @@ bool pipeline_serves(const Request *request) {
 }
 
 gft_status pipeline_execute(gft_pipeline *pipeline, const gft_plan *plan, void *const *buffers,
-                            gft_error *error) {
+                            uint64_t messages, gft_error *error) {
   Workload workload = {0};
   plan->request->operation->workload(plan->request, &workload);
   gft_source inputs[MAX_BUFFERS] = {0};
@@ -23,9 +23,9 @@ gft_status pipeline_execute(gft_pipeline *pipeline, const gft_plan *plan, void *
   for (size_t i = 0; i < workload.buffer_count; i++) {
     const Buffer *buffer = &workload.buffers[i];
     if (buffer->role == BUFFER_OUTPUT) {
-      out = (gft_sink){.memory = buffers[i], .bytes = buffer->bytes};
+      out = (gft_sink){.memory = buffers[i], .bytes = messages * buffer->bytes};
     } else if (!buffer->on_host) {
-      inputs[input_count++] = (gft_source){.memory = buffers[i], .bytes = buffer->bytes};
+      inputs[input_count++] = (gft_source){.memory = buffers[i], .bytes = messages * buffer->bytes};
     }
   }
   if (is_hash(plan->request)) {

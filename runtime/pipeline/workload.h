@@ -9,8 +9,9 @@
 bool pipeline_serves(const Request *request);
 
 /* Runs the plan's workload with all of `buffers` in host memory, pinned or not, and waits for it.
- * The inputs cross the link one way and the outputs the other. */
+ * The inputs cross the link one way and the outputs the other. Where the operation streams whole
+ * messages, each buffer holds `messages` of them; otherwise that is 1. */
 gft_status pipeline_execute(gft_pipeline *pipeline, const gft_plan *plan, void *const *buffers,
-                            gft_error *error);
+                            uint64_t messages, gft_error *error);
 
 #endif

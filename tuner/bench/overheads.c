@@ -109,13 +109,14 @@ typedef struct Feed {
   const gft_plan *plan;
   Meter *meter;
   gft_pipeline *pipeline;
+  uint64_t messages;
   void *buffers[MAX_BUFFERS]; /* pinned */
   void *target;               /* device memory for the bare upload */
 } Feed;
 
 static gft_status run_pipeline(void *state, gft_error *error) {
   const Feed *feed = state;
-  return pipeline_execute(feed->pipeline, feed->plan, feed->buffers, error);
+  return pipeline_execute(feed->pipeline, feed->plan, feed->buffers, feed->messages, error);
 }
 
 static gft_status upload_inputs(void *state, gft_error *error) {
@@ -124,22 +125,34 @@ static gft_status upload_inputs(void *state, gft_error *error) {
   for (size_t i = 0; i < feed->workload->buffer_count; i++) {
     const Buffer *buffer = &feed->workload->buffers[i];
     if (is_uploaded(buffer)) {
-      TRY(device_copy(timer->device, feed->target, feed->buffers[i], buffer->bytes, timer->stream,
-                      error));
+      TRY(device_copy(timer->device, feed->target, feed->buffers[i], feed->messages * buffer->bytes,
+                      timer->stream, error));
     }
   }
   return GFT_OK;
 }
 
+/* A whole message overlaps only with others, so a stream of them is timed. */
+static uint64_t count_messages(const Benchmark *benchmark) {
+  const uint64_t most = 16;
+  const double most_bytes = 0x1p32;
+  const Request *request = benchmark->request;
+  if (operation_streaming(request->operation, &request->options) != STREAMS_MESSAGES) {
+    return 1;
+  }
+  return max_u64(min_u64((uint64_t)(most_bytes / workload_bytes(&benchmark->workload)), most), 1);
+}
+
 static gft_status time_feed(Benchmark *benchmark, Feed *feed, gft_error *error) {
+  feed->messages = count_messages(benchmark);
   Timer *timer = &feed->meter->timer;
   uint64_t largest = 0;
   for (size_t i = 0; i < feed->workload->buffer_count; i++) {
     const Buffer *buffer = &feed->workload->buffers[i];
     const Field *field = buffer->elements ? &benchmark->request->field : NULL;
-    uint64_t bytes = round_up(buffer->bytes, sizeof(uint64_t));
+    uint64_t bytes = round_up(feed->messages * buffer->bytes, sizeof(uint64_t));
     TRY(device_alloc_pinned(timer->device, &feed->buffers[i], bytes, error));
-    TRY(meter_fill(feed->meter, feed->buffers[i], buffer->bytes, field, i, error));
+    TRY(meter_fill(feed->meter, feed->buffers[i], feed->messages * buffer->bytes, field, i, error));
     largest = max_u64(largest, bytes);
   }
   TRY(device_alloc(timer->device, &feed->target, largest, error));
@@ -149,8 +162,8 @@ static gft_status time_feed(Benchmark *benchmark, Feed *feed, gft_error *error) 
       {.activity = {.run = upload_inputs, .state = feed, .waits = true}},
   };
   TRY(timer_compare(timer, series, COUNT_OF(series), 0, error));
-  benchmark->from_host_seconds = series_median(&series[0]);
-  benchmark->bare_upload_seconds = series_median(&series[1]);
+  benchmark->from_host_seconds = series_median(&series[0]) / (double)feed->messages;
+  benchmark->bare_upload_seconds = series_median(&series[1]) / (double)feed->messages;
   return GFT_OK;
 }
 
