@@ -38,6 +38,8 @@ typedef struct ColsumsArguments {
   uint64_t row_count;
   uint64_t width; /* the bits of one of the caller's rows, padding included */
   uint64_t outputs;
+  uint32_t matrix_blocks; /* after so many blocks, the next `rows.bytes` and `outputs` are another
+                             matrix's */
   uint32_t log_joined;
   uint32_t variables;
   uint64_t scale[2];

@@ -22,10 +22,15 @@ DEVICE u32 column_of(u32 vector) {
   return vector % SQUARES_ACROSS * 32 + vector / SQUARES_ACROSS;
 }
 
+DEVICE u64 own_matrix(const ColsumsArguments *arguments) {
+  return block_index() / arguments->matrix_blocks;
+}
+
 DEVICE Square load_own_square(const ColsumsArguments *arguments, u64 tile, u64 first_column) {
   u64 row = tile * DEPTH + thread_index() / SQUARES_ACROSS * 32;
   u64 byte = first_column / 8 + thread_index() % SQUARES_ACROSS * 4;
   BitRows rows = arguments->rows;
+  rows.bits = (const u8 *)rows.bits + own_matrix(arguments) * rows.bytes;
   Square square = load_square(rows, row, byte);
 #if MASKED
   if (arguments->mask) {
@@ -95,7 +100,8 @@ DEVICE void add_to_output(const ColsumsArguments *arguments, Element *sums, u64 
     }
     u32 column = (u32)(first_column + i) % (u32)width;
     if (column < arguments->outputs) {
-      Element *out = (Element *)arguments->out + column;
+      Element *out =
+          (Element *)arguments->out + own_matrix(arguments) * arguments->outputs + column;
       atomic_xor64(&out->word[0], sum.word[0]);
       atomic_xor64(&out->word[1], sum.word[1]);
     }
@@ -106,8 +112,9 @@ DEVICE void colsums(const ColsumsArguments *arguments) {
   Shared *shared = (Shared *)shared_memory();
   u32 across = (u32)((8 * arguments->rows.row_bytes + VECTORS - 1) / VECTORS);
   u64 first_column = (u64)(block_index() % across) * VECTORS;
-  Span span = share_of((arguments->row_count + DEPTH - 1) / DEPTH, block_index() / across,
-                       block_count() / across);
+  Span span = share_of((arguments->row_count + DEPTH - 1) / DEPTH,
+                       block_index() % arguments->matrix_blocks / across,
+                       arguments->matrix_blocks / across);
   Square square = load_own_square(arguments, span.first, first_column);
   if (!arguments->weights) {
     map_eq_weights(arguments, shared, span);

@@ -28,15 +28,12 @@ static gft_status make_u(Prover *prover, const Gf128 *inner, gft_error *error) {
   return gft_map(prover->plans.add, tables->u + pin, terms, 2, 1, &prover->launch, error);
 }
 
-/* v = sums(eq(outer), the blocks of z). In `batch`, each 128 wires of the blocks lie apart. */
+/* v = sums(eq(outer), the blocks of z). */
 static gft_status make_v(Prover *prover, const Gf128 *outer, gft_error *error) {
   const Statement *statement = prover->statement;
-  uint64_t parts = (UINT64_C(1) << statement->k) / contiguous_wires(statement);
-  for (uint64_t part = 0; part < parts; part++) {
-    TRY(gft_colsums_eq(prover->plans.block_sums, prover->tables.v + part * ELEMENT_BITS,
-                       prover->z + part * (table_bytes(statement) / parts),
-                       UINT64_C(1) << statement->n, outer, statement->n, &prover->aside, error));
-  }
+  TRY(gft_colsums_eq(prover->plans.block_sums, prover->tables.v, prover->z,
+                     block_parts(statement) << statement->n, outer, statement->n, &prover->aside,
+                     error));
   uint32_t pin = statement->circuit.pin;
   prover->mailbox->pin_sum = GF_ONE;
   return pin == FLOCK_NO_PIN

@@ -39,7 +39,7 @@ static void list_witness(Needs *needs, Plans *plans, const Statement *statement)
   const FlockCircuit *circuit = &statement->circuit;
   uint64_t blocks = two_to(statement->n);
   uint64_t wires = contiguous_wires(statement);
-  uint64_t parts = two_to(statement->k) / wires;
+  uint64_t parts = block_parts(statement);
   if (circuit->gates != NULL) {
     NEED(witness, "witness", .size = blocks, .gates = circuit->gates,
          .gates_bytes = circuit->gate_count * sizeof(gft_gate), .log_wires = statement->k,
@@ -55,7 +55,8 @@ static void list_checks(Needs *needs, Plans *plans, const Statement *statement) 
   NEED(skipround, "skipround", .size = rows, .known_sums = 1);
   NEED(zerocheck, "sumcheck", .size = rows, .expr = "a*b", .bind = "low", .eq_weighted = 1,
        .row_bits = SKIP_NODES);
-  NEED(block_sums, "colsums", .size = two_to(statement->n), .row_bits = contiguous_wires(statement),
+  NEED(block_sums, "colsums", .size = block_parts(statement) << statement->n,
+       .matrices = block_parts(statement), .row_bits = contiguous_wires(statement),
        .eq_weighted = 1);
   gft_sparse_options(NEED(transposed, "sparse", .field = "gf128"), &statement->circuit.transposed,
                      1);

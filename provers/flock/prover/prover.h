@@ -121,6 +121,11 @@ static inline uint64_t contiguous_wires(const Statement *statement) {
   return statement->layout == FLOCK_LAYOUT_ROW ? UINT64_C(1) << statement->k : ELEMENT_BITS;
 }
 
+/* How many such parts a block has. Each part of all the blocks is a matrix, with a row for each. */
+static inline uint64_t block_parts(const Statement *statement) {
+  return (UINT64_C(1) << statement->k) / contiguous_wires(statement);
+}
+
 /* plans.c: makes every plan, and sets how much scratch the two launches need. */
 gft_status plans_create(Prover *prover, gft_error *error);
 void plans_free(Prover *prover);

@@ -10,7 +10,7 @@ static gft_status apply_matrices(Prover *prover, gft_error *error) {
   const Tables *tables = &prover->tables;
   uint8_t *sliced = (uint8_t *)tables->codewords[0];
   uint64_t wires = UINT64_C(1) << statement->k;
-  uint64_t runs = 8 * table_bytes(statement) / contiguous_wires(statement);
+  uint64_t runs = block_parts(statement) << statement->n;
   TRY(gft_transpose(prover->plans.slice, tables->z, prover->z, runs, &prover->launch, error));
   TRY(gft_sparse(prover->plans.forward, sliced, tables->z, &prover->launch, error));
   TRY(gft_transpose(prover->plans.unslice, tables->a, sliced, wires, &prover->launch, error));

@@ -25,7 +25,8 @@ GFT_API gft_status gft_colsums(const gft_plan *plan, void *out, const void *weig
                                gft_error *error);
 
 /* Plan "colsums" with `eq_weighted`: the weights are eq(point). Rows that are missing up to the
- * next power of two count as zero. */
+ * next power of two count as zero. With `matrices`, the rows are that many matrices, end to end,
+ * and each gets its own sums under the same point. */
 GFT_API gft_status gft_colsums_eq(const gft_plan *plan, void *out, const void *rows,
                                   uint64_t row_count, const void *point, uint64_t variables,
                                   const gft_launch *launch, gft_error *error);

@@ -66,7 +66,7 @@ typedef struct gft_plan_options {
 
   uint64_t row_bits; /* rowmap, colsums, transpose, sumcheck: the length of a row of bits */
   uint64_t eq_rows;  /* rowmap: non-zero if the rows are a point's table of eq */
-  uint64_t matrices; /* transpose: how many lie end to end; the default is 1 */
+  uint64_t matrices; /* transpose, colsums: how many lie end to end; the default is 1 */
 
   uint64_t slots; /* scatter: how many sums there are */
 

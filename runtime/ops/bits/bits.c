@@ -9,10 +9,13 @@ const Baseline METHOD_BASELINES[3] = {
 };
 
 uint64_t row_variables(const Call *call) {
-  return ceiling_log2(call->size);
+  return ceiling_log2(call->size / matrix_count(call->request));
 }
 
-gft_status check_row_variables(uint64_t row_count, uint64_t variables, gft_error *error) {
+gft_status check_row_variables(const gft_plan *plan, uint64_t row_count, uint64_t variables,
+                               gft_error *error) {
+  REQUIRE(plan, error);
+  row_count /= matrix_count(plan->request);
   if (variables != ceiling_log2(row_count)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "the point's length is %" PRIu64 ", but %" PRIu64

@@ -17,10 +17,16 @@
       .noun = {"coordinate", "coordinates"}, .on_host = true, .flag = "eq",                        \
       .count_of = row_variables
 
+static inline uint64_t matrix_count(const Request *request) {
+  return max_u64(request->options.matrices, 1);
+}
+
+/* The bits of a row's index within its matrix. */
 uint64_t row_variables(const Call *call);
 
 /* For the typed launch functions: refuses a point that is not of that length. */
-gft_status check_row_variables(uint64_t row_count, uint64_t variables, gft_error *error);
+gft_status check_row_variables(const gft_plan *plan, uint64_t row_count, uint64_t variables,
+                               gft_error *error);
 
 /* An operation's `describe`: refuses a field whose degree is not 128. */
 gft_status bits_describe(Request *request, gft_error *error);

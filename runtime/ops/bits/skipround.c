@@ -183,7 +183,7 @@ static gft_status queue(const Call *call, gft_error *error) {
 gft_status gft_skipround(const gft_plan *plan, void *out, const void *a, const void *b,
                          const void *c, const void *sums, uint64_t row_count, const void *point,
                          uint64_t variables, const gft_launch *launch, gft_error *error) {
-  TRY(check_row_variables(row_count, variables, error));
+  TRY(check_row_variables(plan, row_count, variables, error));
   Argument arguments[] = {{out, 0}, {a, row_count}, {b, row_count}, {c, 0}, {sums, 0}, {point, 0}};
   return call_launch(plan, &SKIPROUND_OPERATION, arguments, launch, error);
 }

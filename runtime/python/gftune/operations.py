@@ -1034,6 +1034,7 @@ class Colsums(Operation):
         field: FieldName = "gf128",
         row_bits: int,
         eq_weighted: bool = False,
+        matrices: int = 1,
         size: int | None = None,
         variant: str | None = None,
     ) -> None:
@@ -1041,6 +1042,7 @@ class Colsums(Operation):
         field: a field's name, its modulus or prime:P; the default is gf128
         row_bits: the bits in a row
         eq_weighted: the weights are a point's eq, and are never stored
+        matrices: with eq, how many matrices of equal height the rows make; each has its own sums
         size: one input's elements, such as 2^24 or 16M
         variant: axis=value,...; other axes take the best known value
         """
@@ -1050,6 +1052,7 @@ class Colsums(Operation):
             field=field,
             row_bits=row_bits,
             eq_weighted=eq_weighted,
+            matrices=matrices,
             size=size,
             variant=variant,
         )
@@ -1066,7 +1069,7 @@ class Colsums(Operation):
         rows: rows of bits
         weights: an element for each row
         point: an element for each bit of a row's index, lowest first
-        out: an element for each bit of a row
+        out: an element for each column
         """
         return cast(Array, self._run(out, weights, rows, point))
 

@@ -1423,6 +1423,12 @@ impl ColsumsBuilder<'_> {
         self
     }
 
+    /// With eq, how many matrices of equal height the rows make; each has its own sums.
+    pub fn matrices(mut self, value: u64) -> Self {
+        self.options.number(offset!(matrices), value);
+        self
+    }
+
     /// One input's elements, such as 2^24 or 16M.
     pub fn size(mut self, value: u64) -> Self {
         self.options.number(offset!(size), value);
@@ -1439,7 +1445,7 @@ impl ColsumsBuilder<'_> {
 impl Colsums {
     /// Queues a launch.
     ///
-    /// - `out`: an element for each bit of a row
+    /// - `out`: an element for each column
     /// - `weights`: an element for each row
     /// - `rows`: rows of bits
     pub fn run(
@@ -1461,7 +1467,7 @@ impl Colsums {
 
     /// Queues a launch of a plan that has `eq_weighted`.
     ///
-    /// - `out`: an element for each bit of a row
+    /// - `out`: an element for each column
     /// - `rows`: rows of bits
     /// - `point`: an element for each bit of a row's index, lowest first
     pub fn run_with_eq_weighted(
