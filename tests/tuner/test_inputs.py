@@ -105,7 +105,7 @@ def test_what_is_easily_mistaken_is_read_with_a_note(copy, field, form, data, ou
         "$G run mul - /dev/stdin",
         "$G run mul /dev/fd/0 /proc/self/fd/0",
         "$G run ntt --basis /dev/stdin -",
-        "mkfifo one; ln one two; : >one & $G run mul one two",
+        "mkfifo one; ln one two; $G run mul one two",
     ],
 )
 def test_two_names_of_one_stream_are_refused(gftune, line):
