@@ -73,10 +73,10 @@ static void a_callers_witness_gives_the_same_proof_or_an_error(void **state) {
   make_z(z, fixture.statement, on_device, sizeof inputs);
 
   uint64_t address = 15200 % 128 + 128 * (5 + 256 * (15200 / 128));
-  z[address / 8] ^= 1 << address % 8;
+  z[address / 8] ^= (uint8_t)(1 << address % 8);
   ASSERT_REFUSED(prove_witness_of(&fixture, z), GFT_ERROR_ARGUMENT, "in block 5, wire 15200 ");
   assert_int_equal(fixture.bytes, 0);
-  z[address / 8] ^= 1 << address % 8;
+  z[address / 8] ^= (uint8_t)(1 << address % 8);
   ASSERT_OK(prove_witness_of(&fixture, z));
   Hash from_witness = hash_bytes(fixture.proof, fixture.bytes);
   assert_memory_equal(&from_witness, &from_inputs, sizeof(Hash));
