@@ -8,7 +8,8 @@ TEST_PACKAGES := g++ pkg-config libcmocka-dev lua-busted locales
 TEST_NAMES := $(patsubst tests/%.c,%,$(call files,tests,test_*.c))
 SPEC_NAMES := $(patsubst tests/%.lua,%,$(call files,tests,*_spec.lua))
 # These spend their time in NVRTC, count the heap or repeat others: they run without sanitizers.
-PLAIN_TEST_NAMES := templates/test_architectures runtime/test_growth templates/test_families
+PLAIN_TEST_NAMES := runtime/test_growth templates/test_architectures templates/test_defaults \
+  templates/test_families
 QUICK_TEST_NAMES := base/test_base db/test_store gen/comments_spec gen/ir_spec gen/space_spec \
   released/test_keys runtime/test_expr tuner/test_arguments tuner/test_digests
 TEST_ARCHIVE := $(BUILD)/objects/tests.a
