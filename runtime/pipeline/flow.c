@@ -169,13 +169,33 @@ static gft_status pass_chunks(Flow *flow, gft_error *error) {
   return link_flush(&flow->pipeline->down, &flow->writer, error);
 }
 
-/* Waits for all three streams, whichever of them fails: the caller is about to reuse its memory. */
-static gft_status settle(gft_pipeline *pipeline, gft_error *error) {
+static gft_status pass_pinned_chunks(const Flow *flow, uint64_t units, gft_error *error) {
+  gft_pipeline *pipeline = flow->pipeline;
+  const Stage *stage = flow->stage;
+  for (uint64_t index = 0; index * flow->chunk_units < units; index++) {
+    Slot *slot = &pipeline->slots[index % PIPELINE_SLOTS];
+    Chunk chunk = {.units = min_u64(flow->chunk_units, units - index * flow->chunk_units)};
+    TRY(lay_out(flow, slot, &chunk, error));
+    TRY(device_stream_wait(pipeline->device, pipeline->up.stream, slot->computed, error));
+    TRY(stage->upload(stage->user, &chunk, pipeline->up.stream, error));
+    TRY(device_event_record(pipeline->device, slot->uploaded, pipeline->up.stream, error));
+    TRY(compute(flow, slot, &chunk, error));
+    TRY(device_stream_wait(pipeline->device, pipeline->down.stream, slot->computed, error));
+    TRY(stage->download(stage->user, &chunk, pipeline->down.stream, error));
+    TRY(device_event_record(pipeline->device, slot->downloaded, pipeline->down.stream, error));
+  }
+  return GFT_OK;
+}
+
+/* Ends a run that has come to `status`. It waits for all three streams, whichever of them fails:
+ * the caller is about to reuse its memory. */
+static gft_status settle(gft_pipeline *pipeline, gft_status status, gft_error *error) {
+  error = status == GFT_OK ? error : NULL;
   gft_status up = link_settle(&pipeline->up, error);
   gft_status computed = device_synchronize(pipeline->device, pipeline->compute_stream, error);
   gft_status down = link_settle(&pipeline->down, error);
-  if (down != GFT_OK) {
-    return down;
+  if (status != GFT_OK || down != GFT_OK) {
+    return status != GFT_OK ? status : down;
   }
   return computed != GFT_OK ? computed : up;
 }
@@ -196,7 +216,13 @@ gft_status pipeline_flow(gft_pipeline *pipeline, const Stage *stage, const gft_s
   for (size_t i = 0; i < stage->input_count; i++) {
     flow.readers[i] = link_reader(&pipeline->up, &inputs[i]);
   }
-  gft_status status = pass_chunks(&flow, error);
-  gft_status settled = settle(pipeline, status == GFT_OK ? error : NULL);
-  return status != GFT_OK ? status : settled;
+  return settle(pipeline, pass_chunks(&flow, error), error);
+}
+
+gft_status pipeline_flow_pinned(gft_pipeline *pipeline, const Stage *stage, uint64_t units,
+                                gft_error *error) {
+  Flow flow = {.pipeline = pipeline,
+               .stage = stage,
+               .chunk_units = choose_chunk_units(pipeline, stage, units)};
+  return settle(pipeline, pass_pinned_chunks(&flow, units, error), error);
 }

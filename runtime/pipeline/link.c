@@ -28,18 +28,18 @@ void link_close(Link *link) {
   device_stream_free(link->device, link->stream);
 }
 
-static bool is_pinned(const Link *link, const void *memory, uint64_t bytes) {
+bool link_is_pinned(const Link *link, const void *memory, uint64_t bytes) {
   return bytes > 0 && device_is_pinned(link->device, memory) &&
          device_is_pinned(link->device, (const uint8_t *)memory + bytes - 1);
 }
 
 Reader link_reader(const Link *link, const gft_source *source) {
-  bool pinned = source->read == NULL && is_pinned(link, source->memory, source->bytes);
+  bool pinned = source->read == NULL && link_is_pinned(link, source->memory, source->bytes);
   return (Reader){.source = *source, .pinned = pinned};
 }
 
 Writer link_writer(const Link *link, const gft_sink *sink) {
-  bool pinned = sink->write == NULL && is_pinned(link, sink->memory, sink->bytes);
+  bool pinned = sink->write == NULL && link_is_pinned(link, sink->memory, sink->bytes);
   return (Writer){.sink = *sink, .pinned = pinned};
 }
 

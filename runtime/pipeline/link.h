@@ -47,6 +47,9 @@ gft_status link_open(Link *link, Device *device, const gft_pipeline_options *opt
                      gft_error *error);
 void link_close(Link *link);
 
+/* Whether the link can reach this memory directly, judging by its two ends. */
+bool link_is_pinned(const Link *link, const void *memory, uint64_t bytes);
+
 /* Start on a source or a sink, and find out whether its memory is pinned. */
 Reader link_reader(const Link *link, const gft_source *source);
 Writer link_writer(const Link *link, const gft_sink *sink);

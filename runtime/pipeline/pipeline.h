@@ -53,6 +53,9 @@ typedef struct Stage {
   uint64_t out_chunk_bytes; /* and for each chunk, however many units it has */
   /* Queues a chunk's kernels on the compute stream. Chunks come in order, and none is empty. */
   gft_status (*launch)(void *user, const Chunk *chunk, gft_error *error);
+  /* For pipeline_flow_pinned alone: these queue a chunk's copies on the stream. */
+  gft_status (*upload)(void *user, const Chunk *chunk, void *stream, gft_error *error);
+  gft_status (*download)(void *user, const Chunk *chunk, void *stream, gft_error *error);
   void *user;
 } Stage;
 
@@ -74,6 +77,10 @@ gft_status pipeline_launch(gft_pipeline *pipeline, uint64_t scratch_bytes, gft_l
  * outcome, the pipeline's streams are idle when this returns. */
 gft_status pipeline_flow(gft_pipeline *pipeline, const Stage *stage, const gft_sink *out,
                          const gft_source *inputs, gft_error *error);
+
+/* The same for `units` that lie scattered in pinned memory, which the stage itself copies. */
+gft_status pipeline_flow_pinned(gft_pipeline *pipeline, const Stage *stage, uint64_t units,
+                                gft_error *error);
 
 /* Grows a reserve that no queued work uses. */
 gft_status reserve_grow(Reserve *reserve, Device *device, uint64_t bytes, gft_error *error);

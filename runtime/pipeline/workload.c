@@ -2,15 +2,18 @@
 
 #include "runtime/ops/hash/hash.h"
 #include "runtime/pipeline/pipeline.h"
+#include "runtime/pipeline/shards.h"
 
 static bool is_hash(const Request *request) {
   return request->operation == &GHASH_OPERATION || request->operation == &POLYVAL_OPERATION;
 }
 
 bool pipeline_serves(const Request *request) {
-  return is_hash(request)
-             ? hash_workload_is_plain(request)
-             : operation_streaming(request->operation, &request->options) != STREAMS_NOT;
+  if (is_hash(request)) {
+    return hash_workload_is_plain(request);
+  }
+  return request->operation == &ERASURE_OPERATION ||
+         operation_streaming(request->operation, &request->options) != STREAMS_NOT;
 }
 
 gft_status pipeline_execute(gft_pipeline *pipeline, const gft_plan *plan, void *const *buffers,
@@ -31,6 +34,11 @@ gft_status pipeline_execute(gft_pipeline *pipeline, const gft_plan *plan, void *
   if (is_hash(plan->request)) {
     return gft_pipeline_hash(pipeline, plan, out.memory, buffers[HASH_BUFFER_KEY], NULL, inputs,
                              error);
+  }
+  if (plan->request->operation == &ERASURE_OPERATION) {
+    Coding coding =
+        coding_to_encode(plan->request, out.memory, inputs->memory, plan->request->options.size);
+    return pipeline_code(pipeline, plan, &coding, error);
   }
   return gft_pipeline_run(pipeline, plan, &out, inputs, input_count, error);
 }

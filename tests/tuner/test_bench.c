@@ -42,6 +42,15 @@ static void figures_follow_from_the_time_and_this_runs_ceiling(void **state) {
   ASSERT_CONTAINS(json, "\"without clmad\"");
 }
 
+static void erasure_is_timed_from_the_host(void **state) {
+  (void)state;
+  const char *json = assert_exit(BENCH("erasure", "--code", "cauchy", "--shards", "3+2", "--size",
+                                       "1000", "--batch", "2", "--from-host", "--json"),
+                                 0)
+                         .out;
+  assert_true(member(json, "\"from_host_seconds\"") > 0);
+}
+
 static void alternatives_stand_side_by_side_cold_and_under_load(void **state) {
   (void)state;
   const char *file =
@@ -112,6 +121,7 @@ static void the_clmad_ceiling_can_be_measured_alone(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(figures_follow_from_the_time_and_this_runs_ceiling),
+      cmocka_unit_test(erasure_is_timed_from_the_host),
       cmocka_unit_test(alternatives_stand_side_by_side_cold_and_under_load),
       cmocka_unit_test(variants_that_disagree_get_no_time),
       cmocka_unit_test(the_link_is_limited_by_its_busier_direction),

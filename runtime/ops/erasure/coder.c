@@ -53,49 +53,91 @@ static void choose_parity(Product *product, const Code *code, const Coding *codi
   product->is_fixed = true;
 }
 
-/* Drops the rows of the shards that are not wanted. */
 static void choose_lost(Product *product, const Code *code, const Coding *coding,
-                        Recovery *recovery) {
+                        const Solution *solution) {
   for (uint32_t j = 0; j < code->data; j++) {
-    product->inputs[j] = shard_at(&coding->from, recovery->survivors[j]);
+    product->inputs[j] = shard_at(&coding->from, solution->recovery.survivors[j]);
   }
-  for (size_t i = 0; i < coding->losses->count; i++) {
-    void *shard = shard_at(&coding->to, recovery->lost[i]);
-    if (shard != NULL) {
-      memmove(recovery->matrix + product->output_count * code->data,
-              recovery->matrix + i * code->data, code->data);
-      product->outputs[product->output_count++] = shard;
-    }
+  for (uint32_t i = 0; i < solution->rows; i++) {
+    product->outputs[product->output_count++] = shard_at(&coding->to, solution->recovery.lost[i]);
   }
-  product->matrix = recovery->matrix;
+  product->matrix = solution->recovery.matrix;
 }
 
 /* Transforms take as long for any loss, and are tuned for the worst. A matrix has fewer rows. */
-static bool is_light_loss(const Code *code, const Losses *losses) {
-  return code->bits == 8 && losses != NULL && losses->count <= code->parity / 4;
+static bool goes_by_transforms(const gft_plan *plan, const Losses *losses) {
+  const Code *code = plan_code(plan);
+  bool is_light_loss = code->bits == 8 && losses != NULL && losses->count <= code->parity / 4;
+  return ((const Coder *)plan->state)->leopard != NULL && !is_light_loss;
 }
 
-gft_status coder_queue(const gft_plan *plan, const Coding *coding, const gft_launch *launch,
+static gft_status solve_for_matrix(Solution *solution, const Code *code, const Coding *coding,
+                                   gft_error *error) {
+  Recovery *recovery = &solution->recovery;
+  TRY(losses_solve(recovery, code, coding->losses, error));
+  for (size_t i = 0; i < coding->losses->count; i++) {
+    if (shard_at(&coding->to, recovery->lost[i]) != NULL) {
+      size_t row = solution->rows++;
+      memmove(recovery->matrix + row * code->data, recovery->matrix + i * code->data, code->data);
+      recovery->lost[row] = recovery->lost[i];
+    }
+  }
+  return GFT_OK;
+}
+
+static gft_status solve_for_transforms(Solution *solution, const Code *code, const Coding *coding,
+                                       gft_error *error) {
+  TRY(losses_locate(&solution->factors, code, coding->losses, error));
+  for (uint32_t shard = 0; shard < code->shards; shard++) {
+    if (is_lost(coding->losses, shard) && shard_at(&coding->to, shard) == NULL) {
+      solution->factors[code_position(code, shard)] = 0;
+    }
+  }
+  return GFT_OK;
+}
+
+gft_status coder_solve(Solution *solution, const gft_plan *plan, const Coding *coding,
                        gft_error *error) {
-  const Coder *coder = plan->state;
-  const Code *code = plan_code(plan);
-  if (coding->bytes == 0 || (coding->losses != NULL && coding->losses->count == 0)) {
+  solution->factors = NULL;
+  solution->rows = 0;
+  if (coding->losses == NULL) {
     return GFT_OK;
   }
-  if (coder->leopard != NULL && !is_light_loss(code, coding->losses)) {
-    return leopard_queue(coder->leopard, coding, launch, error);
+  return goes_by_transforms(plan, coding->losses)
+             ? solve_for_transforms(solution, plan_code(plan), coding, error)
+             : solve_for_matrix(solution, plan_code(plan), coding, error);
+}
+
+gft_status coder_queue_solved(const gft_plan *plan, const Coding *coding, const Solution *solution,
+                              const gft_launch *launch, gft_error *error) {
+  const Coder *coder = plan->state;
+  const Code *code = plan_code(plan);
+  if (goes_by_transforms(plan, coding->losses)) {
+    return leopard_queue(coder->leopard, coding, solution->factors, launch, error);
   }
   Product product = {.input_count = code->data,
                      .bytes = coding->bytes,
                      .stripes = coding->stripes,
                      .input_stride = coding->from.stride,
                      .output_stride = coding->to.stride};
-  Recovery recovery;
   if (coding->losses == NULL) {
     choose_parity(&product, code, coding);
   } else {
-    TRY(losses_solve(&recovery, code, coding->losses, error));
-    choose_lost(&product, code, coding, &recovery);
+    choose_lost(&product, code, coding, solution);
   }
   return product_queue(plan, &coder->multiplier, &product, launch_stream(launch), error);
+}
+
+gft_status coder_queue(const gft_plan *plan, const Coding *coding, const gft_launch *launch,
+                       gft_error *error) {
+  if (coding->bytes == 0 || (coding->losses != NULL && coding->losses->count == 0)) {
+    return GFT_OK;
+  }
+  Solution solution;
+  gft_status status = coder_solve(&solution, plan, coding, error);
+  if (status == GFT_OK) {
+    status = coder_queue_solved(plan, coding, &solution, launch, error);
+  }
+  free(solution.factors);
+  return status;
 }

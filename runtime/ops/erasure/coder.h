@@ -32,6 +32,9 @@ typedef struct Coding {
   const Losses *losses; /* NULL to encode */
 } Coding;
 
+/* The encoding of a request's stripes, whose data and whose parity each lie end to end. */
+Coding coding_to_encode(const Request *request, void *parity, const void *data, uint64_t bytes);
+
 /* A plan's state. */
 typedef struct Coder {
   Multiplier multiplier;
@@ -53,5 +56,20 @@ uint64_t coder_scratch_bytes(const gft_plan *plan, uint64_t bytes);
 /* Queues a coding whose memory and scratch have been checked. */
 gft_status coder_queue(const gft_plan *plan, const Coding *coding, const gft_launch *launch,
                        gft_error *error);
+
+/* What a decoding works out on the CPU. It serves every coding that has the same losses, and wants
+ * the same shards rebuilt. */
+typedef struct Solution {
+  uint32_t *factors; /* for transforms, as losses_locate gives them; otherwise NULL */
+  Recovery recovery; /* for a matrix, with rows for the wanted shards alone */
+  uint32_t rows;
+} Solution;
+
+/* The two halves of coder_queue, for a coding that has work to do. Free the solution's factors,
+ * even after a failure. */
+gft_status coder_solve(Solution *solution, const gft_plan *plan, const Coding *coding,
+                       gft_error *error);
+gft_status coder_queue_solved(const gft_plan *plan, const Coding *coding, const Solution *solution,
+                              const gft_launch *launch, gft_error *error);
 
 #endif

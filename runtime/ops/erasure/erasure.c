@@ -76,14 +76,15 @@ static uint64_t scratch_bytes(const gft_plan *plan, uint64_t size) {
   return coder_scratch_bytes(plan, min_u64(size, UINT32_MAX) * plan->request->options.batch);
 }
 
-static Coding encoding(const Request *request, void *parity, const void *data, uint64_t bytes) {
+Coding coding_to_encode(const Request *request, void *parity, const void *data, uint64_t bytes) {
   const Code *code = request->detail;
   return (Coding){shards_end_to_end(data, code->data, bytes),
                   shards_end_to_end(parity, code->parity, bytes), bytes, request->options.batch,
                   NULL};
 }
 
-static Coding decoding(const Request *request, void *memory, uint64_t bytes, const Losses *losses) {
+static Coding coding_to_decode(const Request *request, void *memory, uint64_t bytes,
+                               const Losses *losses) {
   const Code *code = request->detail;
   Shards shards = shards_end_to_end(memory, code->shards, bytes);
   return (Coding){shards, shards, bytes, request->options.batch, losses};
@@ -96,8 +97,8 @@ static gft_status queue(const Call *call, const Coding *coding, gft_error *error
 }
 
 static gft_status queue_erasure(const Call *call, gft_error *error) {
-  Coding coding =
-      encoding(call->request, call_memory(call, PARITY), call_memory(call, DATA), call->size);
+  Coding coding = coding_to_encode(call->request, call_memory(call, PARITY),
+                                   call_memory(call, DATA), call->size);
   return queue(call, &coding, error);
 }
 
@@ -105,7 +106,7 @@ static gft_status queue_reconstruct(const Call *call, gft_error *error) {
   Losses losses;
   TRY(losses_read(&losses, plan_code(call->plan), call_memory(call, LOST),
                   call->arguments[LOST].count, error));
-  Coding coding = decoding(call->request, call_memory(call, SHARDS), call->size, &losses);
+  Coding coding = coding_to_decode(call->request, call_memory(call, SHARDS), call->size, &losses);
   return queue(call, &coding, error);
 }
 
@@ -124,7 +125,7 @@ gft_status gft_reconstruct(const gft_plan *plan, void *shards, uint64_t shard_by
 
 static gft_status reference_erasure(const Request *request, void *const *buffers,
                                     gft_error *error) {
-  Coding coding = encoding(request, buffers[PARITY], buffers[DATA], request->options.size);
+  Coding coding = coding_to_encode(request, buffers[PARITY], buffers[DATA], request->options.size);
   return reference_coding(request->detail, &coding, error);
 }
 
@@ -134,7 +135,7 @@ static gft_status reference_reconstruct(const Request *request, void *const *buf
   const Code *code = request->detail;
   Losses losses;
   TRY(losses_read(&losses, code, buffers[LOST], code->parity, error));
-  Coding coding = decoding(request, buffers[SHARDS], request->options.size, &losses);
+  Coding coding = coding_to_decode(request, buffers[SHARDS], request->options.size, &losses);
   return reference_coding(code, &coding, error);
 }
 

@@ -161,20 +161,12 @@ static gft_status place_shards(Passes *passes, Rows *rows, const Shards *shards,
   return GFT_OK;
 }
 
-static gft_status place_factors(Passes *passes, const Coding *coding, gft_error *error) {
-  const Code *code = plan_code(passes->leopard->plan);
-  uint32_t *factors = NULL;
-  TRY(losses_locate(&factors, code, coding->losses, error));
-  for (uint32_t shard = 0; shard < code->shards; shard++) {
-    if (is_lost(coding->losses, shard) && shard_at(&coding->to, shard) == NULL) {
-      factors[code_position(code, shard)] = 0;
-    }
-  }
+static gft_status place_factors(Passes *passes, const uint32_t *factors, gft_error *error) {
+  uint32_t count = plan_code(passes->leopard->plan)->positions;
   void *place = NULL;
-  gft_status status = deposit(passes, factors, code->positions * sizeof *factors, &place, error);
+  TRY(deposit(passes, factors, count * sizeof *factors, &place, error));
   passes->slice.factors = place;
-  free(factors);
-  return status;
+  return GFT_OK;
 }
 
 /* Where the rows lie once `rises` of them are done. */
@@ -232,8 +224,8 @@ static gft_status queue_slice(const Passes *passes, gft_error *error) {
   return queue_pass(passes, leopard->restore, rows, passes->to, 0, leopard->rows, error);
 }
 
-gft_status leopard_queue(const Leopard *leopard, const Coding *coding, const gft_launch *launch,
-                         gft_error *error) {
+gft_status leopard_queue(const Leopard *leopard, const Coding *coding, const uint32_t *factors,
+                         const gft_launch *launch, gft_error *error) {
   const Code *code = plan_code(leopard->plan);
   Passes passes = {.leopard = leopard,
                    .stream = launch->stream,
@@ -244,7 +236,7 @@ gft_status leopard_queue(const Leopard *leopard, const Coding *coding, const gft
   TRY(place_shards(&passes, &passes.from, &coding->from, decodes ? code->shards : code->data,
                    error));
   TRY(place_shards(&passes, &passes.to, &coding->to, decodes ? code->shards : code->parity, error));
-  TRY(decodes ? place_factors(&passes, coding, error) : GFT_OK);
+  TRY(decodes ? place_factors(&passes, factors, error) : GFT_OK);
   uint64_t cells = passes.slice.shard_cells * coding->stripes;
   for (uint64_t first = 0; first < cells; first += leopard->slice_cells) {
     passes.slice.first_cell = first;

@@ -14,9 +14,9 @@ uint32_t leopard_groups(const Code *code, bool decodes);
 gft_status leopard_create(Leopard **leopard, const gft_plan *plan, gft_error *error);
 void leopard_free(Leopard *leopard);
 
-/* As coder_scratch_bytes and coder_queue. */
+/* As coder_scratch_bytes and coder_queue_solved. Only a decoder has factors. */
 uint64_t leopard_scratch_bytes(const Leopard *leopard, uint64_t bytes);
-gft_status leopard_queue(const Leopard *leopard, const Coding *coding, const gft_launch *launch,
-                         gft_error *error);
+gft_status leopard_queue(const Leopard *leopard, const Coding *coding, const uint32_t *factors,
+                         const gft_launch *launch, gft_error *error);
 
 #endif

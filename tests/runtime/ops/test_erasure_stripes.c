@@ -1,6 +1,7 @@
 /* Shards in separate buffers and in many stripes, on the device and from the host. */
 #include "base/random.h"
 #include "runtime/ops/erasure/reference.h"
+#include "runtime/pipeline/pipeline.h"
 #include "tests/support/plans.h"
 
 #include <stdlib.h>
@@ -180,6 +181,24 @@ static void shards_longer_than_a_slice_come_out_whole(void **state) {
   fixture_close(&fixture);
 }
 
+/* Only gathering gives a link its pinned pieces. */
+static void long_pinned_shards_are_not_gathered(void **state) {
+  (void)state;
+  Fixture fixture;
+  fixture_open(&fixture, (gft_plan_options){.code = "cauchy", .shards = "3+2"}, 140001, 140007);
+  gft_pipeline_free(fixture.pipeline);
+  ASSERT_OK(gft_pipeline_create(&fixture.pipeline, test_context(), NULL, &test_error));
+  void *pinned = NULL;
+  ASSERT_OK(gft_alloc_pinned(test_context(), &pinned, fixture.arena_bytes, &test_error));
+  fixture.work = pinned;
+  check_encoding(&fixture);
+  check_decoding(&fixture, (const uint32_t[]){3, 1}, 2);
+  assert_null(fixture.pipeline->up.pieces[0].memory);
+  assert_null(fixture.pipeline->down.pieces[0].memory);
+  gft_free_pinned(test_context(), pinned);
+  fixture_close(&fixture);
+}
+
 static void bad_shards_are_refused_and_nothing_is_written(void **state) {
   (void)state;
   Fixture fixture;
@@ -223,6 +242,7 @@ int main(void) {
       cmocka_unit_test(a_matrix_code_takes_any_length_and_address),
       cmocka_unit_test(leopard_takes_separate_buffers),
       cmocka_unit_test(shards_longer_than_a_slice_come_out_whole),
+      cmocka_unit_test(long_pinned_shards_are_not_gathered),
       cmocka_unit_test(bad_shards_are_refused_and_nothing_is_written),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
