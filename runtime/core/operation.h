@@ -51,7 +51,7 @@ struct Operation {
   Access access;
   Streaming streams;
   bool fixed_shape; /* launches take their shape from the plan, so the size is required */
-  bool waits;       /* a launch talks with the device as it goes, so no graph can capture it */
+  bool waits;       /* a launch may wait for the device, and then no graph can capture it */
 
   const Parameter *parameters; /* the plan options that it takes beside size and variant */
   size_t parameter_count;

@@ -206,7 +206,7 @@ static const Case CASES[] = {
       .operands = OPERANDS, .operand_count = COUNT_OF(OPERANDS), .describe = describe,             \
       .prepare = aead_prepare, .scratch_bytes = scratch_bytes, .check = check, .launch = queue,    \
       .reference = aead_reference, .check_shape = aead_check_shape, .tune_seconds = 4,             \
-      .workload = aead_workload, .arrange = aead_arrange, .execute = aead_execute
+      .waits = true, .workload = aead_workload, .arrange = aead_arrange, .execute = aead_execute
 
 const Operation GCM_OPERATION = {
     .name = "gcm",
