@@ -136,3 +136,18 @@ def test_the_collected_cases_hold(run, root, build, table):
         sys.executable, folder / "check.py", folder / table, PYTHONPATH=package, **programs
     )
     assert report.startswith("0 of ")
+
+
+@pytest.mark.parametrize("data", [b"57\n83\n", saved(np.arange(4))])
+@pytest.mark.parametrize(
+    "operation",
+    [
+        f"gcm --key {'00' * 16} --iv {'00' * 12} --aad any",
+        f"gcm-siv --key {'00' * 16} --iv {'00' * 12}",
+        "erasure --code rs --shards 1+1",
+    ],
+)
+def test_any_file_is_protected_without_a_note(gftune, device, operation, data):
+    result = gftune(f"cat >any; $G run {operation} --device {device} any", data)
+    assert result.returncode == 0
+    assert b"is read as" not in result.stderr

@@ -26,7 +26,7 @@ enum {
 static gft_status read_shards(Protection *job, gft_error *error) {
   Run *run = job->run;
   uint64_t length = 0;
-  TRY(run_open(run, job->input, unit_bytes("byte", 1), error));
+  TRY(run_open(run, job->input, (Unit){.name = "byte", .bytes = 1, .any_file = true}, error));
   TRY(input_map(run->inputs[job->input], &job->bytes, &length, error));
   if (job->bytes == NULL) {
     TRY(run_read(run, job->input, error));

@@ -20,6 +20,7 @@ typedef struct Unit {
   const Field *field;   /* NULL unless it is a field element */
   const char *sized_by; /* for messages: the flag that sets `bytes`, or NULL */
   bool integer;         /* it is a little-endian integer, such as an index */
+  bool any_file;        /* any file may be meant as it is, so none gets a note for its looks */
 } Unit;
 
 static inline Unit unit_element(const Field *field) {

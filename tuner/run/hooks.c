@@ -69,6 +69,8 @@ static const Hooks HOOKS[] = {
      .write = commit_write},
     {&ERASURE_OPERATION, .apply = erasure_apply},
     {&RECONSTRUCT_OPERATION, .apply = erasure_apply},
+    {&GCM_OPERATION, .any_file = true},
+    {&GCM_SIV_OPERATION, .any_file = true},
     {&SCATTER_OPERATION, .check = refuse_stray_index},
 };
 

@@ -11,6 +11,7 @@ typedef struct Hooks {
   const Flag *flags; /* its own; read them with invocation_flag */
   size_t flag_count;
   const char *output; /* for the help, if that is not its output operands */
+  bool any_file;      /* its additional data and its plaintext are files of any kind */
   Step *counted;      /* once the inputs' counts have set the options that they give */
   Step *check;        /* once the inputs are measured */
   Step *write;        /* after the launch, in place of writing each output operand */

@@ -186,7 +186,7 @@ static gft_status check_raw(const Reader *reader, Unit unit, gft_error *error) {
 
 gft_status mistakes_check(const Reader *reader, Format format, Unit unit, gft_error *error) {
   if (format == FORMAT_RAW) {
-    return check_raw(reader, unit, error);
+    return unit.any_file ? GFT_OK : check_raw(reader, unit, error);
   }
   if (format != FORMAT_NPY && npy_has_magic(reader)) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "%s, line 1: this is a NumPy file; use --format npy",

@@ -114,6 +114,8 @@ Unit run_unit(const Run *run, size_t index) {
   Unit unit = unit_bytes(operand_noun(operand).one, call_unit_bytes(&run->call, index));
   unit.integer = operand->holds == HOLDS_INDICES ||
                  (operand->holds == HOLDS_BITS && unit.bytes <= sizeof(Element));
+  unit.any_file =
+      hooks_of(run->operation)->any_file && (operand->optional || !run->draft.options.decrypt);
   const Parameter *width = parameter_find(run->operation, operand->width_from);
   if (width != NULL && !operand->literal && run_takes(run->operation, width)) {
     unit.sized_by = spell_flag(run, index, flag_of_parameter(width).name);
