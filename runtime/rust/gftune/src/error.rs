@@ -50,6 +50,22 @@ impl Error {
     pub fn argument(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Argument, message: message.into() }
     }
+
+    pub(crate) fn from_status(status: sys::gft_status, message: String) -> Self {
+        let kind = match status {
+            sys::GFT_ERROR_ARGUMENT => ErrorKind::Argument,
+            sys::GFT_ERROR_STATE => ErrorKind::State,
+            sys::GFT_ERROR_UNSUPPORTED => ErrorKind::Unsupported,
+            sys::GFT_ERROR_MEMORY => ErrorKind::Memory,
+            sys::GFT_ERROR_DEVICE => ErrorKind::Device,
+            sys::GFT_ERROR_COMPILER => ErrorKind::Compiler,
+            sys::GFT_ERROR_DATABASE => ErrorKind::Database,
+            sys::GFT_ERROR_IO => ErrorKind::Io,
+            sys::GFT_ERROR_VERIFICATION => ErrorKind::Verification,
+            _ => ErrorKind::Internal,
+        };
+        Self { kind, message }
+    }
 }
 
 impl fmt::Display for Error {
@@ -69,21 +85,11 @@ impl From<sys::LoadError> for Error {
 /// Calls a function of the library, giving it the place for its error.
 pub(crate) fn call(function: impl FnOnce(*mut sys::gft_error) -> sys::gft_status) -> Result<()> {
     let mut error = sys::gft_error::default();
-    let kind = match function(&mut error) {
-        sys::GFT_OK => return Ok(()),
-        sys::GFT_ERROR_ARGUMENT => ErrorKind::Argument,
-        sys::GFT_ERROR_STATE => ErrorKind::State,
-        sys::GFT_ERROR_UNSUPPORTED => ErrorKind::Unsupported,
-        sys::GFT_ERROR_MEMORY => ErrorKind::Memory,
-        sys::GFT_ERROR_DEVICE => ErrorKind::Device,
-        sys::GFT_ERROR_COMPILER => ErrorKind::Compiler,
-        sys::GFT_ERROR_DATABASE => ErrorKind::Database,
-        sys::GFT_ERROR_IO => ErrorKind::Io,
-        sys::GFT_ERROR_VERIFICATION => ErrorKind::Verification,
-        _ => ErrorKind::Internal,
-    };
-    // SAFETY: the library ends its message with a NUL.
-    Err(Error { kind, message: unsafe { text(error.message.as_ptr()) } })
+    match function(&mut error) {
+        sys::GFT_OK => Ok(()),
+        // SAFETY: the library ends its message with a NUL.
+        status => Err(Error::from_status(status, unsafe { text(error.message.as_ptr()) })),
+    }
 }
 
 /// Copies text, which must end with a NUL.

@@ -22,6 +22,7 @@
 
 #[macro_use]
 mod plan;
+pub mod aead;
 mod buffer;
 mod context;
 mod error;

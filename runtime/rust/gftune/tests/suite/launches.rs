@@ -1,6 +1,6 @@
 use crate::{assert_refused, start};
 use gftune::merkle::Digest;
-use gftune::operations::{Dot, Fold, Map, Merkle, Mul};
+use gftune::operations::{Dot, Erasure, Fold, Map, Merkle, Mul, Ntt, Reconstruct};
 use gftune::{Context, ErrorKind, Operand, Result};
 
 #[test]
@@ -57,6 +57,31 @@ fn a_map_takes_its_variables_and_scalars() -> Result<()> {
     assert_refused(map.run_with_scalars(&stream, &mut out, &[2u8], &[&x]), "operands");
     assert_eq!(map.field_mul(map.field_inverse(7u8)?, 7)?, 1);
     assert_refused(map.field_add(1u16, 1), "the type of an element");
+    Ok(())
+}
+
+#[test]
+fn a_prime_fields_transform_is_done_in_place() -> Result<()> {
+    let (context, stream) = start();
+    let ntt = Ntt::builder().field("prime:17").size(4).coset(2).build(&context)?;
+    let mut data = stream.upload(&[0u32, 1, 0, 0])?;
+    ntt.run_in_place(&stream, &mut data)?;
+    assert_eq!(data.to_vec()?, [2, 9, 15, 8]);
+    Ok(())
+}
+
+#[test]
+fn lost_shards_are_rebuilt() -> Result<()> {
+    let (context, stream) = start();
+    let erasure = Erasure::builder().code("rs").shards("2+1").build(&context)?;
+    let reconstruct = Reconstruct::builder().code("rs").shards("2+1").build(&context)?;
+    let mut shards = stream.upload(&[5u64, 6, 0])?;
+    let (data, mut parity) = shards.split_at_mut(2);
+    erasure.run(&stream, &mut parity, &data)?;
+    stream.fill(&mut shards.view_mut(..1), 0xff)?;
+    assert_refused(reconstruct.run(&stream, &mut shards, &[3]), "3");
+    reconstruct.run(&stream, &mut shards, &[0])?;
+    assert_eq!(shards.to_vec()?, [5, 6, 5 ^ 6]);
     Ok(())
 }
 

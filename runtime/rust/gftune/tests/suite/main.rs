@@ -1,5 +1,6 @@
 //! The crate's tests, on the device that `$GFTUNE_TEST_DEVICE` names, or else on `host`.
 
+mod ciphers;
 mod flock;
 mod launches;
 mod memory;
