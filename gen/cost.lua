@@ -32,11 +32,6 @@ local RESERVED_SHARED_BYTES = 1024 -- by the driver, for each block
 
 cost.PIPES = { "clmad", "logic", "imad", "memory" }
 
---- In a chain each value is a factor twice in a row, and in a binary field the compiler masks and
---- splits it once for both. It keeps nothing from one turn of a loop for the next, so only this
---- share of the products is sure to gain.
-local CHAIN_REUSE = { gf_mul = 1 / 2, gf_mul_packed = 1 / 2 }
-
 --- Adds up the instructions of every field function that some work calls.
 ---@param job Job
 ---@param variant Variant
@@ -56,9 +51,9 @@ function cost.demand(job, variant, work)
     local calls = work.calls[name] + 0.0
     if calls > 0 then
       counts.add(demand, arithmetic.counts(job, variant, name), calls)
-      if job.problem.chain and CHAIN_REUSE[name] and not job.field.prime then
+      if work.chained then
         local repeated = arithmetic.repeated_logic(job, variant, name)
-        demand.logic = demand.logic - CHAIN_REUSE[name] * calls * repeated
+        demand.logic = demand.logic - work.chained * calls * repeated
       end
     end
   end

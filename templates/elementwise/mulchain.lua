@@ -5,6 +5,11 @@ local axes = require("gen.axes")
 local tile = require("templates.elementwise.tile")
 local with_bitslice = require("templates.bitslice.product")
 
+--- In a chain each value is a factor twice in a row, and in a binary field the compiler masks and
+--- splits it once for both. It keeps nothing from one turn of a loop for the next, so only this
+--- share of the products is sure to gain.
+local CHAIN_REUSE = 1 / 2
+
 --- The products in one turn of the loop: enough to hide its counting, and few enough to stay in
 --- the instruction cache. Every chain's length is a multiple of 8.
 ---@param job Job
@@ -46,7 +51,9 @@ local template = {
   entries = tile.entries,
   work = function(job)
     local name, share = next(tile.field_call(job, "gf_mul", "").calls)
-    return tile.work(job, 3, { [name] = share * job.problem.chain })
+    local work = tile.work(job, 3, { [name] = share * job.problem.chain })
+    work.chained = not job.field.prime and CHAIN_REUSE or nil
+    return work
   end,
 }
 

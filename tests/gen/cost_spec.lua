@@ -66,12 +66,13 @@ describe("the cost model", function()
 
   it("lets a chain add a factor's halves once for two products, half of the time", function()
     local job, work = job_on("H200"), { calls = { gf_mul = 2 }, bytes = 0 }
+    work.chained = job.template.work(job, {}).chained
     local function logic(karatsuba)
       local variant = { clmul = "clmad", karatsuba = karatsuba, reduce = "fold" }
       return cost.demand(job, variant, work).logic
     end
     local schoolbook, split = logic(0), logic(1)
-    job.problem.chain = nil
+    work.chained = nil
     assert.same({ schoolbook, split + 2 }, { logic(0), logic(1) })
   end)
 
