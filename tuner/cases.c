@@ -137,10 +137,17 @@ static gft_status check_own_circuit(const Operation *operation, const Wish *wish
   return GFT_OK;
 }
 
+/* The declaration whose cases suit a field. */
+static const Operation *declared_for(const Operation *operation, const char *field_text) {
+  Field field;
+  bool is_prime = field_parse(&field, field_text, NULL) == GFT_OK && field.prime != 0;
+  return is_prime && operation->in_prime_fields != NULL ? operation->in_prime_fields : operation;
+}
+
 static gft_status add_wished(Cases *cases, const Operation *operation, const Wish *wish,
                              gft_error *error) {
   TRY(check_own_circuit(operation, wish, error));
-  gft_plan_options options = closest_case(operation, wish);
+  gft_plan_options options = closest_case(declared_for(operation, wish->options.field), wish);
   uint64_t usual_lanes = max_u64(options.lanes, 1);
   if (wish->options.field != NULL) {
     TRY(resize_for_field(&options, wish->options.field, error));
@@ -205,16 +212,26 @@ static bool takes_all(const Operation *operation, const gft_plan_options *option
   return true;
 }
 
+/* An operation that refuses the user's flags is left out. If all do, the first one says why. */
 static gft_status add_every_operation(Cases *cases, const Wish *wish, gft_error *error) {
+  gft_status first = GFT_OK;
   for (size_t i = 0; operation_at(i) != NULL; i++) {
-    if (takes_all(operation_at(i), &wish->options)) {
-      TRY(add_operation(cases, operation_at(i), wish, error));
+    if (!takes_all(operation_at(i), &wish->options)) {
+      continue;
+    }
+    gft_error refusal;
+    gft_status status = add_operation(cases, operation_at(i), wish, &refusal);
+    if (status != GFT_OK && (status == GFT_ERROR_MEMORY || !has_options(wish))) {
+      return FAIL(error, status, "%s", refusal.message);
+    }
+    if (status != GFT_OK && first == GFT_OK) {
+      first = FAIL(error, status, "%s", refusal.message);
     }
   }
-  if (cases->count == 0) {
+  if (cases->count == 0 && first == GFT_OK) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "no operation takes all of these flags: name one");
   }
-  return GFT_OK;
+  return cases->count > 0 ? GFT_OK : first;
 }
 
 static void normalise_pins(Text *pins, const char *typed) {

@@ -1,6 +1,8 @@
 #include "tests/support/support.h"
 #include "tuner/cases.h"
 
+#include <string.h>
+
 static const DeviceInfo GPU = {0};
 static const DeviceInfo HOST = {.is_host = true};
 
@@ -88,6 +90,37 @@ static void options_alone_choose_the_operations_that_take_them(void **state) {
   cases_free(&cases);
 }
 
+static bool has_case_of(const Cases *cases, const char *name) {
+  for (size_t i = 0; i < cases->count; i++) {
+    if (strcmp(cases->items[i]->operation->name, name) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void a_field_alone_chooses_the_operations_that_serve_it(void **state) {
+  (void)state;
+  static const char *const rows[][3] = {
+      /* the field, an operation that serves it, and one that does not */
+      {"gf8", "sumcheck", "rowmap"},
+      {"tower128", "ntt", "skipround"},
+      {"nist233", "mul", "ntt"},
+      {"babybear", "encode", "sumcheck"},
+  };
+  for (size_t i = 0; i < COUNT_OF(rows); i++) {
+    Cases cases = select_cases(NULL, (gft_plan_options){.field = rows[i][0]}, &HOST);
+    assert_true(has_case_of(&cases, rows[i][1]));
+    assert_false(has_case_of(&cases, rows[i][2]));
+    cases_free(&cases);
+  }
+  Invocation invocation = {.options = {.field = "m31", .expr = "a/b"}};
+  Cases cases = {0};
+  ASSERT_REFUSED(cases_select(&cases, &invocation, &HOST, &test_error), GFT_ERROR_ARGUMENT,
+                 "no division");
+  cases_free(&cases);
+}
+
 static void a_users_circuit_does_not_take_a_samples_size(void **state) {
   (void)state;
   const char *operation = "sparse";
@@ -121,6 +154,7 @@ static void pins_are_spelt_as_variants_are(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_users_circuit_does_not_take_a_samples_size),
+      cmocka_unit_test(a_field_alone_chooses_the_operations_that_serve_it),
       cmocka_unit_test(pins_are_spelt_as_variants_are),
       cmocka_unit_test(with_no_operand_every_case_is_valid_and_chosen),
       cmocka_unit_test(a_size_suits_the_field_unless_it_is_given),

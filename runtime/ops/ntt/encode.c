@@ -85,11 +85,15 @@ static const Case CASES[] = {
     {{.size = 1 << 19, .preset = "flock", .log_inv_rate = 1, .transposed = 1}, .host_size = 0},
 };
 
+static const Case PRIME_CASES[] = {
+    {{.size = 1 << 24, .preset = "plonky3", .lanes = 32, .log_inv_rate = 1}, .host_size = 1 << 13},
+};
+
 static const Operation IN_PRIME_FIELDS = {
     .name = "encode",
     DECLARE_PARAMETERS(PARAMETERS),
     DECLARE_OPERANDS(OPERANDS),
-    DECLARE_CASES(CASES),
+    DECLARE_CASES(PRIME_CASES),
     .describe = prime_describe_encode,
     PRIME_TRANSFORM_MEMBERS,
 };
