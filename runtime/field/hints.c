@@ -65,6 +65,18 @@ static void offer_other_readings(Text *text, const char *digits) {
   }
 }
 
+/* A well-known prime is often written in hexadecimal, and then reads as a modulus. */
+static void offer_named_prime(Text *text, const Field *ring) {
+  Polynomial modulus = modular_modulus(ring);
+  for (size_t i = 0; ring->degree < 64 && field_name_at(i) != NULL; i++) {
+    Field named;
+    if (field_parse(&named, field_name_at(i), NULL) == GFT_OK && named.prime == modulus.words[0]) {
+      text_printf(text, "; for the integers modulo that prime, write %s", named.name);
+      return;
+    }
+  }
+}
+
 /* Tables often leave out the term that every modulus of a degree has: the top one, or the 1. */
 static void offer_missing_terms(Text *text, const Field *ring) {
   Polynomial modulus = modular_modulus(ring);
@@ -134,6 +146,8 @@ gft_status hints_refuse_reducible(const Field *ring, const char *text, gft_error
   text_printf(&message, "; a field needs an irreducible one");
   if (base == 10) {
     offer_other_readings(&message, text);
+  } else {
+    offer_named_prime(&message, ring);
   }
   offer_missing_terms(&message, ring);
   return refuse(&message, error);
@@ -161,8 +175,13 @@ void field_write_note(const char *text, Text *note) {
   }
   bool as_power = false;
   unsigned counted_degree = size_parse(text, &as_power);
+  Text offer = {0};
+  offer_named_prime(&offer, &field);
   if (modulus_bare_base(text) != 0) {
     note_bare_integer(text, modulus_bare_base(text), &field, note);
+  } else if (offer.length > 0) {
+    text_printf(note, "the field %.100s is read as the modulus of a binary field of degree %u%s",
+                text, field.degree, text_string(&offer));
   } else if (counted_degree != 0 && !as_power && field.degree != 128 &&
              strcmp(text, field.name) != 0) {
     text_printf(note,
@@ -171,4 +190,5 @@ void field_write_note(const char *text, Text *note) {
                 text, field.degree, field.degree, counted_degree, field.degree, field.name);
     offer_degree(note, counted_degree);
   }
+  text_free(&offer);
 }

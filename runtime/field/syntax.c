@@ -22,7 +22,7 @@ typedef struct Scanner {
 static gft_status refuse(const Scanner *scanner, const char *place, const char *problem) {
   return FAIL(scanner->error, GFT_ERROR_ARGUMENT,
               "the modulus \"%.*s\", column %td: %s; give a polynomial of degree 2 to %d, as in "
-              "x^8+x^4+x^3+x+1 or 0x11b",
+              "x^8+x^4+x^3+x+1 or 0x11b, or a prime as in prime:998244353",
               QUOTED_LENGTH, scanner->text, place - scanner->text + 1, problem, FIELD_MAX_DEGREE);
 }
 

@@ -203,6 +203,7 @@ static void only_what_is_easily_mistaken_is_said_back(void **state) {
   static const char *const NOTES[][2] = {{"283", "write nist283"},
                                          {"131", "of degree 7"},
                                          {"100011101", "binary, write 0x11d"},
+                                         {"0xffffffff00000001", "write goldilocks"},
                                          {"GF256", "write gf8"},
                                          {"GF16", "of 16 elements"}};
   static const char *const PLAIN[] = {NULL, "gf256", "GF128", "0x11b", "285", "GF(2^256)", "gf7"};

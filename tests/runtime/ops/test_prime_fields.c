@@ -42,6 +42,8 @@ static void what_is_no_odd_prime_is_refused(void **state) {
       {"prime:-7", "one number"},
       {"prime:2^61-1", "one number"},
       {"prime", "one number"},
+      {"0x78000001", "write babybear"},
+      {"2^61-1", "as in prime:"},
       {"998244353", "write prime:998244353"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
