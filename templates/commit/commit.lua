@@ -197,15 +197,25 @@ local function work(job, variant)
   }
 end
 
---- The encoder's axes, less two that gained nothing here. A wide last pass is the default, since it
---- carries the chaining values less often.
+--- Asynchronous loads gained nothing here but registers, and joint kernels have none.
+---@param job Job
+---@param chosen Variant
+---@return AxisValue[]
+local function loads(job, chosen)
+  return passes.direct_loads_spill(job) and not is_joint(chosen) and { "direct", "async" } or {}
+end
+
+--- The encoder's axes, less stored twiddles, which gained nothing here. A wide last pass is the
+--- default, since it carries the chaining values less often.
 ---@return Axis[]
 local function encoder_axes()
   local kept = {}
   for _, axis in ipairs(passes.first_axes) do
     if axis.name == "split" then
       kept[#kept + 1] = setmetatable({ default = "early" }, { __index = axis })
-    elseif axis.name ~= "load" and axis.name ~= "twiddles" then
+    elseif axis.name == "load" then
+      kept[#kept + 1] = setmetatable({ values = loads }, { __index = axis })
+    elseif axis.name ~= "twiddles" then
       kept[#kept + 1] = axis
     end
   end

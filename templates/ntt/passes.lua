@@ -92,6 +92,13 @@ function passes.has_bulk_engine(job)
   return job.target.capability >= 90 or job.target.capability == 0
 end
 
+--- Whether elements that load straight into registers would spill, beside the twiddles' tables.
+---@param job Job
+---@return boolean
+function passes.direct_loads_spill(job)
+  return cards.has_small_sm(job.target) and cards.needs_more_registers(job.target)
+end
+
 ---@type Axis[]
 local own_axes = {
   {
@@ -139,7 +146,10 @@ local own_axes = {
     name = "load",
     about = "tiles load straight into registers, or by asynchronous copies",
     values = { "direct", "async" },
-    default = "direct",
+    default = function(job)
+      return passes.direct_loads_spill(job) and "async" or "direct"
+    end,
+    plain = "direct",
   },
   {
     name = "short",
