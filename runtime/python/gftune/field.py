@@ -48,15 +48,19 @@ class Field:
         _moduli.check_same(self._mul, values)
         if isinstance(values, FieldArray) and values.context is self.context:
             return values.copy() if copy else values
+        if isinstance(values, FieldArray) and not values.shape:  # its words are not a row yet
+            return self.array(values[None], copy=copy).reshape(())
         if _exchange.gpu_of(values, self.context) is not None:
             source = borrow(values, self.context)
             shared = self._share(source)
             if shared is not None:
                 return shared.copy() if copy else shared
-            values = numpy.asarray(source)
+            values = source
+        if isinstance(values, DeviceArray):
+            values = numpy.asarray(values)
         if not copy:
             raise Error("these values need a copy: they are not laid out as elements on the device")
-        items = self._items(values)
+        items = self._items(self._unwrap(values) if isinstance(values, list | tuple) else values)
         result = FieldArray(self, items.shape)
         result._upload(items)
         return result
@@ -69,10 +73,19 @@ class Field:
     def ones(self, shape: int | Shape) -> FieldArray:
         return self._multiple(1)._broadcast(shape).copy()
 
-    def _multiple(self, count: int) -> FieldArray:
-        """1 + 1 + ... + 1. A field need not store its one as the integer 1."""
+    def _multiple(self, count: int | NDArray[Any]) -> FieldArray:
+        """1 + 1 + ... + 1, for each count. A field need not store its one as the integer 1."""
         one = self._mul.field_mul(1, self._mul.field_inverse(1))
-        return self.array(count % self.characteristic * one % self.order)
+        return self.array(
+            numpy.asarray(count).astype(object) % self.characteristic * one % self.order
+        )
+
+    def _unwrap(self, values: Any) -> Any:
+        """Nested lists, with integers in place of a field's arrays. NumPy would see their words."""
+        if isinstance(values, list | tuple):
+            return [each if isinstance(each, int) else self._unwrap(each) for each in values]
+        _moduli.check_same(self._mul, values)
+        return values.tolist() if isinstance(values, FieldArray) else values
 
     def _share(self, source: DeviceArray) -> FieldArray | None:
         layout = self._as_elements(source._layout())

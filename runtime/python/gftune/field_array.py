@@ -3,7 +3,7 @@
 import math
 import operator
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,15 @@ if TYPE_CHECKING:
 AXIS = struct.Struct("Qq")  # a gft_axis
 PRODUCTS_AT_ONCE_BYTES = 256 << 20  # what `@` makes before it sums
 
+# The functions of NumPy that mean something in a field. Any other would work on the integers.
+NUMPY_FUNCTIONS: dict[object, Callable[..., Any]] = {
+    numpy.sum: lambda array, axis=None: array.sum(axis),
+    numpy.prod: lambda array, axis=None: array.prod(axis),
+    numpy.array_equal: lambda a, b: numpy.shape(a) == numpy.shape(b) and bool(numpy.all(a == b)),
+    numpy.shape: lambda array: array.shape,
+    numpy.ndim: lambda array: array.ndim,
+}
+
 
 class FieldArray(DeviceArray):
     """Elements on the device, made by `Field.array`. A scalar is an array of the shape ()."""
@@ -38,6 +47,14 @@ class FieldArray(DeviceArray):
     def __repr__(self) -> str:
         shown = self.tolist() if self.size <= 64 else f"shape={self.shape}"
         return f"FieldArray({shown}, field={self.field.name!r})"
+
+    def __array_function__(self, function: Any, types: object, args: Any, kwargs: Any) -> Any:
+        if function not in NUMPY_FUNCTIONS:
+            raise TypeError(
+                f"NumPy's {function.__name__} does not work in a field: use the array's operators, "
+                "or numpy.asarray(array) for its integers"
+            )
+        return NUMPY_FUNCTIONS[function](*args, **kwargs)
 
     def tolist(self) -> Any:
         """Python integers, in nested lists."""
@@ -95,7 +112,8 @@ class FieldArray(DeviceArray):
         """NumPy's booleans, one for each element."""
         if isinstance(other, FieldArray) or _moduli.is_galois(other):
             return self._download() == self._operand(other)._download()
-        return self._integers() == numpy.asarray(other, None if hasattr(other, "dtype") else object)
+        kind = None if hasattr(other, "dtype") else object
+        return self._integers() == numpy.asarray(self.field._unwrap(other), kind)
 
     def __ne__(self, other: object) -> Any:
         return numpy.logical_not(self == other)
@@ -108,19 +126,24 @@ class FieldArray(DeviceArray):
             "a+b" if self.field.characteristic == 2 else "a-b", self._operand(other)
         )
 
+    def __pos__(self) -> "FieldArray":
+        return self.copy()
+
     def __neg__(self) -> "FieldArray":
         return self.copy() if self.field.characteristic == 2 else self._apply("-a")
 
     def __mul__(self, other: Any) -> "FieldArray":
         """As in galois, a plain integer is a number of additions, and not an element."""
-        if isinstance(other, (int, numpy.integer)):
-            other = self.field._multiple(int(other))
+        if not isinstance(other, FieldArray) and are_counts(other):
+            other = self.field._multiple(other)
         return self._combine("mul", self._operand(other))
 
     def __truediv__(self, other: Any) -> "FieldArray":
         return self * self._operand(other)._inverse()
 
-    def __pow__(self, exponent: int) -> "FieldArray":
+    def __pow__(self, exponent: int | NDArray[Any]) -> "FieldArray":
+        if isinstance(exponent, numpy.ndarray) and exponent.ndim > 0 and are_counts(exponent):
+            return self._powers(exponent.astype(object))
         exponent = operator.index(exponent)
         if exponent == 0:
             return self.field.ones(self.shape)
@@ -165,7 +188,7 @@ class FieldArray(DeviceArray):
     def __itruediv__(self, other: Any) -> "FieldArray":
         return self._become(self / other)
 
-    def __ipow__(self, exponent: int) -> "FieldArray":
+    def __ipow__(self, exponent: int | NDArray[Any]) -> "FieldArray":
         return self._become(self**exponent)
 
     def sum(self, axis: int | None = None) -> "FieldArray":
@@ -242,6 +265,20 @@ class FieldArray(DeviceArray):
             raise ZeroDivisionError("zero has no inverse")
         return self._apply("inv")
 
+    def _or_one(self, chosen: NDArray[Any]) -> "FieldArray":
+        """Our elements where `chosen` is true, and ones elsewhere."""
+        return self * chosen.astype(int) + self.field._multiple(~chosen)
+
+    def _powers(self, exponents: NDArray[Any]) -> "FieldArray":
+        """By squaring and multiplying, for an array of Python's integers."""
+        negative = exponents < 0
+        base = self._or_one(~negative) / self._or_one(negative) if negative.any() else self
+        sizes: NDArray[Any] = abs(exponents)
+        power = self.field.ones(numpy.broadcast_shapes(self.shape, exponents.shape))
+        for bit in reversed(range(int(sizes.max(initial=0)).bit_length())):
+            power = power._apply("square") * base._or_one(sizes >> bit & 1 == 1)
+        return power
+
     def _reduce(self, formula: str, identity: int, axis: int | None) -> "FieldArray":
         """Combines the last half of the rows into the first, until one is left."""
         if axis is None:
@@ -267,3 +304,10 @@ class FieldArray(DeviceArray):
         for start in range(0, self.shape[-1], step):
             total = total + terms(start, start + step)
         return total
+
+
+def are_counts(value: object) -> bool:
+    """Whether it is a plain integer, or NumPy's array of them."""
+    if isinstance(value, numpy.ndarray):
+        return value.dtype.kind in "ui" and not _moduli.is_galois(value)
+    return isinstance(value, int | numpy.integer)

@@ -219,3 +219,33 @@ def test_galois_brings_its_modulus(context, gf8):
         gf8.array(theirs)
     with pytest.warns(gftune.InputWarning, match="in the field 0x11d, not gf8"):
         gftune.Square(context, field="gf8")(theirs)
+
+
+def test_exponents_and_counts_may_be_arrays(field):
+    a, model = pair(field, 2, 1)
+    numbers = numpy.array([0, 1, -3, 18])
+    assert same(a**numbers, model ** numbers.astype(object))
+    assert (numbers * +a).tolist() == [[0, x, x, 0] for [x] in a.tolist()]
+    assert (field(0) ** numpy.arange(3)).tolist() == [1, 0, 0]
+    assert (field([0, 1]) ** numpy.array([2, -1])).tolist() == [0, 1]
+    with pytest.raises(ZeroDivisionError):
+        field([0, 1]) ** numpy.array([-1, 2])
+
+
+def test_numpy_never_computes_on_the_integers(gf8):
+    a = gf8([3, 5])
+    assert (int(numpy.sum(a)), int(numpy.prod(a, axis=0))) == (6, 15)
+    assert numpy.array_equal(a, [3, 5]) and not numpy.array_equal(a, a[:1])
+    for function in (numpy.dot, numpy.convolve):
+        with pytest.raises(TypeError, match="does not work in a field"):
+            function(a, a)
+
+
+def test_wide_elements_stay_whole_in_lists_and_between_contexts(gf128, gf8):
+    a = gf128([1, 2**100])
+    assert gf128([a, [a[1], 7]]).tolist() == [[1, 2**100], [2**100, 7]]
+    assert (a == list(a)).tolist() == [True, True]
+    other = gftune.Field("gf128", gftune.Context(gf128.context.device))
+    assert other(a[1]).tolist() == 2**100
+    with pytest.raises(gftune.Error, match="is in the field gf8"):
+        gf128([gf8(1)])
