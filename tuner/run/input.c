@@ -132,6 +132,7 @@ void input_close(Input *input) {
   }
   if (input != NULL) {
     reader_close(&input->reader);
+    explicit_bzero(input, sizeof *input); /* its head may be a key */
   }
   free(input);
 }
@@ -297,6 +298,9 @@ gft_status input_read_all(Input *input, Text *units, gft_error *error) {
       text_append(units, piece, count * input->unit.bytes);
       status = text_check(units, error);
     }
+  }
+  if (piece != NULL) {
+    explicit_bzero(piece, capacity * input->unit.bytes); /* it may be a key */
   }
   free(piece);
   return status;

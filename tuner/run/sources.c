@@ -112,6 +112,11 @@ static gft_status take_flag(Run *run, size_t index, gft_error *error) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "give --%s or --%s, not both", operand->flag,
                 operand->file_flag);
   }
+  const char *output = invocation_flag(run->invocation, "output");
+  if (path != NULL && output != NULL && output_would_replace(output, path)) {
+    return FAIL(error, GFT_ERROR_ARGUMENT,
+                "the output would replace %s, and so lose the key: give -o another file", path);
+  }
   value = path != NULL ? path : value;
   if (value == NULL) {
     bool needed = call_has(&run->call, index) && !operand->optional;

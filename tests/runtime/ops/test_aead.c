@@ -382,6 +382,7 @@ static void the_command_seals_opens_and_keeps_back_a_forgery(void **state) {
   assert_int_not_equal(access(test_path("opened"), F_OK), 0);
 
   assert_command_fails(RUN_GCM("--key-file", key, "--key", KEY_HEX, plain), 2, "not both");
+  assert_command_fails(RUN_GCM("--key-file", key, plain, "-o", key), 2, "lose the key");
   assert_command_fails(RUN_GCM("--key-file", aad, plain), 2, "must hold hexadecimal text");
   assert_command_fails(RUN_GCM("--key", "0011", plain), 2, "the key has 2 bytes");
   assert_command_fails(RUN_GCM("--key", "", plain), 2, "key");
