@@ -54,6 +54,9 @@ static void registers_come_from_nvrtc(void **state) {
   }
   assert_in_range(number_after(result.out, "\"registers\":"), 16, 64);
   assert_true(number_after(result.out, "\"occupancy\":") > 0.5);
+  result = GFTUNE("explore", "--gpu", "T4", "--json", "--variant",
+                  "clmul=imad,karatsuba=1,reduce=shift,block=256,items=1,waves=all");
+  assert_in_range(number_after(assert_exit(result, 0).out, "\"registers\":"), 16, 255);
 }
 
 /* Stores results of `mulchain` for an A100 that goes by a name with markup in it. */
@@ -192,6 +195,7 @@ static void no_prediction_claims_more_than_the_best(void **state) {
   const char *text =
       assert_exit(PREDICT("--gpu", "A100", "--db", file_of("one.db", &result, 1)), 0).out;
   ASSERT_CONTAINS(text, "hybrid: untried");
+  ASSERT_CONTAINS(text, "probably slower than the next arithmetic");
   for (const char *at = text; (at = strstr(at, ": ~")) != NULL; at++) {
     assert_true(number_after(at, "~") <= 100);
   }

@@ -18,12 +18,20 @@ function analysis.share(self, row)
   return survey.rate(row) / (row.measured and self.best.measured or self.best.predicted)
 end
 
+--- Whether the model alone puts a row clearly ahead of the measured best.
+---@param self Survey
+---@param row Row
+---@return boolean
+function analysis.is_untried(self, row)
+  return not row.measured and analysis.share(self, row) > CLEAR_LEAD
+end
+
 --- One value of an axis, with the other axes at their best for it.
 ---@class Effect
 ---@field value AxisValue
 ---@field row Row
 ---@field share number of the best rate
----@field untried boolean whether the model alone puts it clearly ahead of the measured best
+---@field untried boolean
 
 ---@class AxisEffects
 ---@field axis Axis
@@ -73,8 +81,7 @@ function analysis.effects(self)
   for _, axis in ipairs(axes.of(self.job.template)) do
     local effects = {}
     for value, row in pairs(representatives(self, axis)) do
-      local share = analysis.share(self, row)
-      local untried = not row.measured and share > CLEAR_LEAD
+      local share, untried = analysis.share(self, row), analysis.is_untried(self, row)
       effects[#effects + 1] = { value = value, row = row, share = share, untried = untried }
     end
     table.sort(effects, value_order)

@@ -89,13 +89,16 @@ static gft_status compile_batch(Exploration *exploration, Batch *batch, gft_erro
   return GFT_OK;
 }
 
-/* Without a compiler that has clmad, the report goes on without registers. */
+/* Without a compiler that has the card's clmad, the report goes on without registers. */
 static gft_status compile_if_able(Exploration *exploration, Batch *batch, gft_error *error) {
   CompilerOptions options = {.capability = exploration->target.model.capability};
   Compiler *compiler = NULL;
   gft_error absence;
   bool opened = compiler_open(&compiler, &options, &absence) == GFT_OK;
-  const char *obstacle = opened ? compiler_clmad_obstacle(compiler) : absence.message;
+  const char *obstacle = opened ? NULL : absence.message;
+  if (opened && exploration->target.clmad_obstacle == NULL) {
+    obstacle = compiler_clmad_obstacle(compiler);
+  }
   gft_status status = GFT_OK;
   if (obstacle != NULL) {
     fprintf(stderr, "gftune: registers and spills are left out: %s\n", obstacle);

@@ -113,6 +113,7 @@ function wording.margins(self, shown)
     local mark = wording.mark(rival.row)
     local lead = factor >= 2 and ("%s%.1f times as fast as"):format(mark, factor)
       or factor >= 1.005 and ("%s%s faster than"):format(mark, wording.percent(factor - 1))
+      or analysis.is_untried(self, rival.row) and "probably slower than"
       or (rival.row.measured and "" or "probably ") .. "no faster than"
     phrases[index] = ("%s %s (%s)"):format(lead, rival.name, difference(self, rival.row))
   end
