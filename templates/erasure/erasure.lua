@@ -64,7 +64,9 @@ return {
     of_transform({ 2, 3, 4 }, {
       name = "layers",
       about = "layers in a pass",
-      default = 4,
+      default = function(job)
+        return job.target.capability >= 100 and 3 or 4 -- four spill from Blackwell on
+      end,
       plain = 2,
     }),
     of_transform({ 16, 32, 256, 1024 }, {

@@ -50,7 +50,8 @@ function bytes.axes(other, offers)
       values = { 80, 96, 128, 168, 255 },
       default = function(job, chosen)
         local is_wide = chosen.method == "network" and job.problem.outputs > TILE_OUTPUTS
-        return chosen.method == "multiply" and 255 or is_wide and 168 or 128
+        local would_spill = job.problem.symbol_bits == 16 and job.target.capability >= 100
+        return chosen.method == "multiply" and 255 or (is_wide or would_spill) and 168 or 128
       end,
       plain = 255,
     },
