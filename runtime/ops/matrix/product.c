@@ -19,7 +19,7 @@ static void write_planes(Text *facts, BitImages images) {
   for (unsigned plane = 0; plane < 8; plane++) {
     unsigned terms = 0;
     for (unsigned bit = 0; bit < 8; bit++) {
-      terms |= (images.of_bit[bit] >> plane & 1U) << bit;
+      terms |= ((unsigned)images.of_bit[bit] >> plane & 1U) << bit;
     }
     text_printf(facts, "%02x", terms);
   }
