@@ -46,7 +46,7 @@ static gft_status check(Call *call, gft_error *error) {
   if (matrices > 1 && (!call_has(call, POINT) || call->size % matrices != 0)) {
     return FAIL(error, GFT_ERROR_ARGUMENT,
                 "%" PRIu64 " matrices need a point for their weights, and a multiple of that many "
-                           "rows; %s has %" PRIu64,
+                "rows; %s has %" PRIu64,
                 matrices, call_name(call, ROWS), call->size);
   }
   return GFT_OK;

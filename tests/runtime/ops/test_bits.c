@@ -74,12 +74,12 @@ static void row_maps_are_flocks(void **state) {
     Drawn weights = draw(&random, bits * ELEMENT);
     Drawn rows = draw(&random, by_eq ? log_rows * ELEMENT : bits / 8 << log_rows);
     gft_plan *plan = test_plan("rowmap", (gft_plan_options){.eq_rows = by_eq});
-    void *out = test_upload(NULL, ELEMENT << log_rows);
+    void *out = test_upload(NULL, (size_t)ELEMENT << log_rows);
     ASSERT_OK(by_eq
                   ? gft_rowmap_eq(plan, out, weights.device, rows.host, log_rows, NULL, &test_error)
                   : gft_rowmap(plan, out, weights.device, bits, rows.device, 1 << log_rows, NULL,
                                &test_error));
-    assert_digest(out, ELEMENT << log_rows, vectors.columns[4]);
+    assert_digest(out, (size_t)ELEMENT << log_rows, vectors.columns[4]);
     test_release(out);
     gft_plan_free(plan);
     discard(weights);
