@@ -4,7 +4,9 @@ RUST_PACKAGES := git xz-utils
 RUST := rust=1.95
 RUST_LEAST_MINOR := 90
 RUST_FOLDER := $(abspath $(BUILD)/rust-toolchain)
-WITH_RUST = export PATH="$(RUST_FOLDER)/bin:$$PATH" CARGO_TARGET_DIR="$(abspath $(BUILD))/rust" \
+# MAKEFLAGS names a job server that only a sub-make can reach, and Rust's tools would warn of that.
+WITH_RUST = unset MAKEFLAGS MFLAGS && \
+  export PATH="$(RUST_FOLDER)/bin:$$PATH" CARGO_TARGET_DIR="$(abspath $(BUILD))/rust" \
   CARGO_NET_OFFLINE=true GFTUNE_LIBRARY_DIR="$(abspath $(BUILD))" && cd runtime/rust
 
 # The tests that replay published vectors are marked as ignored, and count as skipped without them.

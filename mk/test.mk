@@ -4,7 +4,7 @@
 # Each tests/**/test_NAME.c is a cmocka program, and each tests/**/NAME_spec.lua a busted file.
 # `make check-runtime/test_field` or `make check-gen/ir_spec` runs one in the present build.
 
-TEST_PACKAGES := g++ pkg-config libcmocka-dev lua-busted locales
+TEST_PACKAGES := g++ pkg-config libcmocka-dev lua-busted locales xz-utils
 TEST_NAMES := $(patsubst tests/%.c,%,$(call files,tests,test_*.c))
 SPEC_NAMES := $(patsubst tests/%.lua,%,$(call files,tests,*_spec.lua))
 # These spend their time in NVRTC, count the heap or repeat others: they run without sanitizers.
@@ -32,7 +32,8 @@ run_and_count = rm -rf "$(TEST_LOGS)"; $(MAKE) $(PARALLEL) --silent --keep-going
 .PHONY: test test-quick test-address test-thread test-plain check-c check-threads check-python
 
 test:
-	@mk/packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES) $(PYTHON_PACKAGES) $(ARM_PACKAGES)
+	@mk/packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES) $(PYTHON_PACKAGES) $(ARM_PACKAGES) \
+	  $(RUST_PACKAGES)
 	@echo "Building in $(BUILD)/."
 	@$(MAKE) $(PARALLEL) --silent $(VENV)/installed all
 	@$(MAKE) --no-print-directory --silent nvrtc
