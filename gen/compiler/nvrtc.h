@@ -11,7 +11,7 @@
 
 /* Debian and Ubuntu let pip install only into a virtual environment. */
 #define NVRTC_CURE                                                                                 \
-  "run `make setup` in gftune's source, or `pip install 'nvidia-cuda-nvrtc>=13.3,<13.5'` in a "    \
+  "run `make setup` in gftune's source, or `pip install 'nvidia-cuda-nvrtc>=13.3,<13.6'` in a "    \
   "virtual environment, or name one in GFTUNE_NVRTC"
 
 typedef int nvrtcResult; /* zero for success */
