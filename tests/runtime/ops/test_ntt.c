@@ -207,7 +207,7 @@ static void bad_options_are_refused(void **state) {
       {{.size = 2, .field = "x^9+x+1", .basis_elements = BASIS, .basis_bytes = 8}, "bit 15"},
       {{.size = 2, .basis_bytes = 16}, "both basis_elements and"},
       {{.size = 64, .variant = "layout=blocked"}, "second_buffer"},
-      {{.size = 64, .preset = "plonky", .log_inv_rate = 1}, "binius64 or flock"},
+      {{.size = 64, .preset = "plonky", .log_inv_rate = 1}, "binius64, flock or plonky3"},
       {{.size = 64, .log_inv_rate = 1}, "needs the option preset"},
       {{.size = 64, .preset = "flock"}, "option log_inv_rate (R, for the rate 2^-R: from 1 to 11"},
       {{.size = 64, .preset = "flock", .log_inv_rate = 12}, "not 12"},
