@@ -9,7 +9,7 @@ vectors=$pack/../vectors
 GFTUNE_VECTORS=$(realpath -m "${GFTUNE_VECTORS:-$vectors}")
 TEST_LOGS=$(mktemp -d)
 trap 'rm -r "$TEST_LOGS"' EXIT
-export GFTUNE_VECTORS TEST_LOGS
+export GFTUNE_VECTORS TEST_LOGS TEST_CC="${CC:-cc}" CC=tests/support/sharing_cc.sh
 export LD_LIBRARY_PATH="$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 cd "$pack"
 

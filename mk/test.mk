@@ -19,7 +19,8 @@ THREAD_BUILD := BUILD=$(BUILD)/thread SANITIZE=thread CFLAGS='-O1 -g1'
 
 # The CUDA driver maps memory into ASan's shadow gap. Before GCC 13.3 the sanitizers can fail to
 # start where the kernel randomises addresses widely.
-RUN_TEST = $(if $(SANITIZE),env ASAN_OPTIONS=protect_shadow_gap=0:$$ASAN_OPTIONS \
+RUN_TEST = env TEST_CC='$(CC)' CC=tests/support/sharing_cc.sh \
+  $(if $(SANITIZE),ASAN_OPTIONS=protect_shadow_gap=0:$$ASAN_OPTIONS \
   $(shell setarch -R true 2>/dev/null && echo setarch -R)) timeout --foreground 900
 
 export TEST_LOGS ?= $(abspath $(BUILD))/test-logs

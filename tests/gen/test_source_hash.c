@@ -26,5 +26,5 @@ static void comments_do_not_count_but_code_and_work_do(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(comments_do_not_count_but_code_and_work_do)};
-  return cmocka_run_group_tests(tests, test_share_compiles, NULL);
+  return cmocka_run_group_tests(tests, test_confine_temporaries, NULL);
 }

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const char *write_text(const char *name, const char *suffix, const char *text) {
   char file[128];
@@ -71,16 +70,7 @@ void assert_report_fits(const char *report) {
   }
 }
 
-int test_share_compiles(void **state) {
+int test_confine_temporaries(void **state) {
   (void)state;
-  const char *compiler =
-      write_text("cc", "",
-                 "#!/bin/sh\n"
-                 "[ \"$1\" = --version ] && exec cc \"$@\"\n"
-                 "for out; do :; done\n"
-                 "kept=$0.$(sha256sum </dev/stdin)\n"
-                 "[ -f \"$kept\" ] && exec cp \"$kept\" \"$out\"\n"
-                 "cc \"$@\" && cp \"$out\" \"$0.$$\" && mv \"$0.$$\" \"$kept\"\n");
-  return chmod(compiler, S_IRWXU) || setenv("CC", compiler, 1) ||
-         setenv("TMPDIR", test_path(""), 1);
+  return setenv("TMPDIR", test_path(""), 1);
 }

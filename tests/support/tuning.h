@@ -31,8 +31,7 @@ const Result *test_find_result(const Results *results, const char *pins);
 /* Checks that no line is over 100 columns. */
 void assert_report_fits(const char *report);
 
-/* Makes commands compile each source once, however many of them ask for it, and keeps their
- * temporary files in the test's folder. It has the form of a cmocka set-up. */
-int test_share_compiles(void **state);
+/* Keeps the commands' temporary files in the test's folder. It has the form of a cmocka set-up. */
+int test_confine_temporaries(void **state);
 
 #endif

@@ -128,5 +128,5 @@ int main(void) {
       cmocka_unit_test(the_clmad_ceiling_can_be_measured_alone),
       cmocka_unit_test(bad_usage_is_refused),
   };
-  return cmocka_run_group_tests(tests, test_share_compiles, NULL);
+  return cmocka_run_group_tests(tests, test_confine_temporaries, NULL);
 }

@@ -19,7 +19,7 @@ static Generator *generator;
 
 static int open_generator(void **state) {
   ASSERT_OK(generator_open(&generator, &test_error));
-  return test_share_compiles(state);
+  return test_confine_temporaries(state);
 }
 
 static int close_generator(void **state) {

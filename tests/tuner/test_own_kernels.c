@@ -210,5 +210,5 @@ int main(void) {
       cmocka_unit_test(the_manuals_kernel_compiles_and_its_variants_agree),
       cmocka_unit_test(a_damaged_definition_is_refused),
   };
-  return cmocka_run_group_tests(tests, test_share_compiles, NULL);
+  return cmocka_run_group_tests(tests, test_confine_temporaries, NULL);
 }

@@ -292,5 +292,5 @@ int main(void) {
       cmocka_unit_test(bad_usage_is_refused_with_its_cure),
       cmocka_unit_test_teardown(a_machine_that_cannot_tune_says_why, test_restore_variables),
   };
-  return cmocka_run_group_tests(tests, test_share_compiles, NULL);
+  return cmocka_run_group_tests(tests, test_confine_temporaries, NULL);
 }

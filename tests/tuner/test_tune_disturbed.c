@@ -120,5 +120,5 @@ int main(void) {
       cmocka_unit_test_teardown(a_failing_compiler_leaves_no_variant_unbuilt,
                                 test_restore_variables),
   };
-  return cmocka_run_group_tests(tests, test_share_compiles, NULL);
+  return cmocka_run_group_tests(tests, test_confine_temporaries, NULL);
 }

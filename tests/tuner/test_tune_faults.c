@@ -159,5 +159,5 @@ int main(void) {
       cmocka_unit_test(a_killed_tuner_leaves_no_worker),
   };
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  return cmocka_run_group_tests(tests, test_share_compiles, NULL);
+  return cmocka_run_group_tests(tests, test_confine_temporaries, NULL);
 }
