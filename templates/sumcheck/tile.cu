@@ -139,7 +139,7 @@ DEVICE void enter_tile(Pass pass, const PassArguments *arguments, u64 tile, Elem
       UNROLL
       for (u32 table = 0; table < TABLES; table++) {
         u32 offset = table_offset(pass, table) + place.offset;
-        Element value = gf_warp_enter(buffer[place.exists ? offset : 0]);
+        Element value = gf_warp_enter(place.exists ? buffer[offset] : gf_zero());
         if (place.exists) {
           buffer[offset] = value;
         }

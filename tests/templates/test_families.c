@@ -17,7 +17,7 @@ static const struct {
     {"mul", "clmul=clmad,convert=limbs", "tower128"},
     {"rowmap", "method=tensor", NULL},
     {"colsums", "method=tables", NULL},
-    {"matmul", "method=tables", NULL},
+    {"matmul", "method=tables", "gf8"},
     {"sumcheck", "convert=limbs", "tower128"},
     {"sumcheck", "fuse=0", NULL},
     {"commit", "strategy=separate", NULL},
