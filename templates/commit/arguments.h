@@ -4,9 +4,11 @@
 
 #include "templates/merkle/arguments.h"
 #include "templates/ntt/arguments.h"
+#include "templates/prelude/matrix.h"
 
 enum {
-  LOG_BLOCK_ELEMENTS = 2 /* a message block holds four elements */
+  LOG_BLOCK_ELEMENTS = 2, /* a message block holds four elements */
+  LOG_BOX_ELEMENTS = 3    /* and a row of a bulk copy eight */
 };
 
 /* The encoder's last pass, whose rows are leaves and whose columns are lanes. */

@@ -1,11 +1,15 @@
-/* A producer whose tiles come and go by the bulk copy engine. */
+/* A producer whose tiles come and go by the bulk copy engine. A warp's own loads and stores cost it
+ * address arithmetic, and its stores hold up every warp's use of shared memory while they drain. */
+#include "prelude/bulk.h"
 #include "templates/commit/producer.cu"
-#include "templates/ntt/bulk.cu"
 
 static_assert(sizeof(Copier) <= COPIER_BYTES, "a Copier must fit the room that it is given");
 
 DEVICE Strip strip_of(Step step, const MatrixMap *map, const Layout *layout, u32 form) {
-  return tile_strip(step.band, step.across, map, layout, buffer_start(step.buffer, form));
+  u32 rows = 1U << (TILE_BITS - LOG_BOX_ELEMENTS);
+  Strip strip = {map, step.band * rows & (u32)layout->row_mask, rows, step.across * BOX_ROW_BYTES,
+                 buffer_start(step.buffer, form)};
+  return strip;
 }
 
 /* The first thread sends for the next tile before this one is transformed, and has this one stored

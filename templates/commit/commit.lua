@@ -76,7 +76,7 @@ local COPY_AXIS = {
   name = "copy",
   about = "tiles are loaded and stored by the threads, or by the bulk copy engine",
   values = function(job, chosen)
-    local has_engine = passes.has_bulk_engine(job)
+    local has_engine = job.target.capability >= 90 or job.target.capability == 0
     local offered = has_engine and chosen.strategy == "specialised" and chosen.unroll == "yes"
     return offered and { "threads", "bulk" } or {}
   end,

@@ -32,10 +32,7 @@
 #ifndef TEMPLATES_NTT_ARGUMENTS_H
 #define TEMPLATES_NTT_ARGUMENTS_H
 
-#include "templates/prelude/matrix.h"
-
 enum {
-  LOG_BOX_ELEMENTS = 3, /* a row of a bulk copy holds eight */
   MAX_WINDOW_BITS = 5,
   WARP_BITS = 5,
   MAX_WINDOWS = 6,
@@ -133,13 +130,6 @@ typedef struct Pass {
   uint32_t is_first; /* between the first pass and the last, data is in any working basis */
   uint32_t is_last;
 } Pass;
-
-/* A pass whose tiles move by bulk copies. */
-typedef struct BulkPass {
-  MatrixMap from;
-  MatrixMap to;
-  Pass pass;
-} BulkPass;
 
 /* The windows before the last share some layers evenly: how many are left from `window` on. */
 #define LAYERS_LEFT(layers, windows, window) ((layers) * ((windows) - (window)) / (windows))

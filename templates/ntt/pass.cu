@@ -1,5 +1,4 @@
 /* One pass of the additive NTT: a block for each tile. */
-#include "templates/ntt/bulk.cu"
 #include "templates/ntt/tile.cu"
 
 typedef struct {
@@ -73,46 +72,3 @@ PASS_OF_FORM(pass_4, 2 * FORM_COLUMN_BIT)
 PASS_OF_FORM(pass_8, 3 * FORM_COLUMN_BIT)
 PASS_OF_FORM(pass_4_short, 2 * FORM_COLUMN_BIT + FORM_SHORT)
 PASS_OF_FORM(pass_8_short, 3 * FORM_COLUMN_BIT + FORM_SHORT)
-
-#if BULK_PASSES
-/* The first thread has the tile loaded and stored. Its copier lies where a swizzled tile leaves the
- * padding free. */
-DEVICE void run_bulk_pass(const BulkPass *bulk, u32 form) {
-  const Pass *pass = &bulk->pass;
-  u32 index = pass->first_tile + block_index();
-  Tile tile = tile_at(pass, index);
-  tile.swizzled = true;
-  Copier *copier = (Copier *)(tile.elements + (1 << TILE_BITS));
-  LoadedParts parts = read_parts(pass, &tile, form);
-  start_pass(pass, &tile);
-  if (tile.thread == 0) {
-    bulk_start(copier);
-    bulk_load(copier, tile_strip(tile.band, tile.across, &bulk->from, &pass->from, tile.elements));
-  }
-  prefetch_ahead(pass, index);
-  write_parts(pass, &tile, &parts, form);
-  ASYNC_WAIT(0);
-  if (tile.thread == 0) {
-    bulk_await_load(copier);
-  }
-  block_barrier();
-  Element held[HELD];
-  transform_tile(pass, &tile, held, true, form);
-  Window last = last_window(pass, form);
-  write_shared(&tile, &last, held);
-  bulk_fence(copier);
-  block_barrier();
-  if (tile.thread == 0) {
-    bulk_store(copier, tile_strip(tile.band, tile.across, &bulk->to, &pass->to, tile.elements));
-    bulk_await_store(copier);
-  }
-}
-
-DEVICE void bulk_pass_8(const BulkPass *bulk) {
-  run_bulk_pass(bulk, LOG_BOX_ELEMENTS * FORM_COLUMN_BIT);
-}
-
-DEVICE void bulk_pass_8_short(const BulkPass *bulk) {
-  run_bulk_pass(bulk, LOG_BOX_ELEMENTS * FORM_COLUMN_BIT + FORM_SHORT);
-}
-#endif

@@ -86,12 +86,6 @@ function passes.has_short_twiddles(job)
   return job.field.words == 2 and not job.field.tower and job.problem.preset ~= "binius64"
 end
 
----@param job Job
----@return boolean
-function passes.has_bulk_engine(job)
-  return job.target.capability >= 90 or job.target.capability == 0
-end
-
 --- Whether elements that load straight into registers would spill, beside the twiddles' tables.
 ---@param job Job
 ---@return boolean
@@ -237,15 +231,6 @@ passes.last_axes = {
     plain = "prepared",
   },
   arithmetic.convert_axis("once"),
-  {
-    name = "transfer",
-    about = "in plain passes, tiles 8 wide are moved by the threads, or by the bulk copy engine",
-    values = function(job, chosen)
-      local offered = passes.has_bulk_engine(job) and chosen.unroll == "yes"
-      return offered and { "threads", "bulk" } or {}
-    end,
-    default = "threads",
-  },
 }
 
 passes.first_axes = table.move(own_axes, 1, #own_axes, #arithmetic_axes + 1, arithmetic_axes)
@@ -274,7 +259,6 @@ function passes.constants(job, variant)
     TWIDDLE_TABLES = has_tables(variant),
     SPARING_PRODUCTS = variant.fixed == "table",
     WORKING_BASIS = arithmetic.working_basis(variant),
-    BULK_PASSES = variant.transfer == "bulk",
     ASYNC_LOADS = variant.load == "async",
     TABULATE_BLOCK = TABULATE_BLOCK,
   }
@@ -285,12 +269,11 @@ end
 ---@return Entry[]
 function passes.entries(job, variant)
   ---@param name string
-  ---@param arguments? string
   ---@return Entry
-  local function pass(name, arguments)
+  local function pass(name)
     return {
       name = name,
-      arguments = arguments or "Pass",
+      arguments = "Pass",
       block = passes.threads(variant),
       shared_bytes = shared_bytes(job, variant),
       min_blocks = resident_blocks(job, variant),
@@ -301,13 +284,9 @@ function passes.entries(job, variant)
     pass("pass_any"),
     variant.twiddles == "stored" and pass("pass_stored") or nil,
   }
-  local bulk = variant.transfer == "bulk" and "bulk_pass_8" or nil
-  for _, name in ipairs(variant.unroll == "yes" and { "pass_4", "pass_8", bulk } or {}) do
-    local arguments = name == bulk and "BulkPass" or nil
-    entries[#entries + 1] = pass(name, arguments)
-    if passes.has_short_twiddles(job) then
-      entries[#entries + 1] = pass(name .. "_short", arguments)
-    end
+  for _, name in ipairs(variant.unroll == "yes" and { "pass_4", "pass_8" } or {}) do
+    entries[#entries + 1] = pass(name)
+    entries[#entries + 1] = passes.has_short_twiddles(job) and pass(name .. "_short") or nil
   end
   return entries
 end

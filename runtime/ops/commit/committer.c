@@ -37,6 +37,12 @@ static bool can_hash_tiles(const gft_plan *plan) {
          !has_chunk_tree(committer);
 }
 
+/* The bulk copy engine takes a matrix in natural order, and numbers its rows in 31 bits. */
+static bool suits_bulk_copies(const Pass *pass) {
+  bool natural = pass->from.reversed_bits == 0 && pass->from.raised_bits == 0;
+  return natural && pass->to.row_mask < INT32_MAX;
+}
+
 /* Finds the hashing form of the last pass's kernel. Not every unrolled pass has one that can serve,
  * but the general kernel serves them all. */
 static gft_status find_joint(gft_plan *plan, gft_error *error) {
@@ -49,7 +55,7 @@ static gft_status find_joint(gft_plan *plan, gft_error *error) {
   TRY(plan_kernel(plan, "hashing_pass_any", &committer->joint, error));
   bool in_bulk =
       settings_is(plan->variant, "copy", "bulk") && pass->column_bits == LOG_BOX_ELEMENTS;
-  if (hashing != NULL && hashing != committer->joint && (!in_bulk || passes_reads_in_bulk(pass))) {
+  if (hashing != NULL && hashing != committer->joint && (!in_bulk || suits_bulk_copies(pass))) {
     committer->joint = hashing;
     committer->in_bulk = in_bulk;
   }
@@ -100,7 +106,7 @@ static Tiling choose_tiling(const gft_plan *plan) {
     return usual;
   }
   const Stage *last = &schedule.stages[schedule.count - 1];
-  bool suits = last->pass.column_bits == LOG_BOX_ELEMENTS && passes_reads_in_bulk(&last->pass);
+  bool suits = last->pass.column_bits == LOG_BOX_ELEMENTS && suits_bulk_copies(&last->pass);
   bool fills = 2 * last->bands > (uint64_t)device_info(plan->device)->model.sm_count;
   return suits && fills ? wanted : usual;
 }
@@ -183,14 +189,20 @@ static gft_status launch_last_pass_and_leaves(const gft_plan *plan, const Commit
                             last->tree.leaf_count, stream, error);
 }
 
+static gft_status map_array(const gft_plan *plan, MatrixMap *map, const Layout *layout,
+                            gft_error *error) {
+  Matrix matrix = {layout->base, layout->row_mask + 1, committer_leaf_bytes(plan->request)};
+  return device_map_matrix(plan->device, map, matrix, error);
+}
+
 static gft_status launch_joint(const gft_plan *plan, CommitArguments *last, void *stream,
                                gft_error *error) {
   const Committer *committer = plan->state;
   last->bands = (uint32_t)last_stage(committer)->bands;
   last->levels = committer->joint_levels;
   if (committer->in_bulk) {
-    TRY(passes_map_array(plan, &last->pass, &last->pass.from, &last->from, error));
-    TRY(passes_map_array(plan, &last->pass, &last->pass.to, &last->to, error));
+    TRY(map_array(plan, &last->from, &last->pass.from, error));
+    TRY(map_array(plan, &last->to, &last->pass.to, error));
   }
   return device_launch(plan->device, committer->joint, committer->joint_blocks, last, stream,
                        error);

@@ -32,28 +32,12 @@ static gft_status choose_kernel(const gft_plan *plan, const Stage *stage, unsign
   return *kernel != NULL && fits ? GFT_OK : plan_kernel(plan, "pass_any", kernel, error);
 }
 
-bool passes_reads_in_bulk(const Pass *pass) {
-  bool natural = pass->from.reversed_bits == 0 && pass->from.raised_bits == 0;
-  return natural && pass->to.row_mask < INT32_MAX;
-}
-
-/* The bulk form of a pass's kernel, if the module has one and the engine can move its tiles. */
-static const Kernel *find_bulk_kernel(const gft_plan *plan, const Pass *pass, const Kernel *plain) {
-  bool writes_whole = pass->to.raised_bits == 0 && pass->to.cut_bits == 0;
-  bool is_narrow = pass->columns * plan->request->field.bytes <= INT32_MAX;
-  char name[2 * ENTRY_NAME_CAPACITY];
-  snprintf(name, sizeof name, "bulk_%s", plain->entry.name);
-  return passes_reads_in_bulk(pass) && writes_whole && is_narrow ? module_kernel(plan->module, name)
-                                                                 : NULL;
-}
-
 gft_status passes_set_up(Passes *passes, const gft_plan *plan, Tiling tiling, gft_error *error) {
   Schedule *schedule = &passes->schedule;
   TRY(schedule_make(schedule, plan->request, tiling, error));
   TRY(twiddles_make(schedule, plan, &passes->tables, &passes->table_bytes, error));
   for (unsigned i = 0; i < schedule->count; i++) {
     TRY(choose_kernel(plan, &schedule->stages[i], tiling.tile_bits, &passes->kernels[i], error));
-    passes->bulk_kernels[i] = find_bulk_kernel(plan, &schedule->stages[i].pass, passes->kernels[i]);
   }
   return GFT_OK;
 }
@@ -82,23 +66,11 @@ Pass passes_arguments(const Passes *passes, unsigned index, const Arrays *arrays
   return pass;
 }
 
-gft_status passes_map_array(const gft_plan *plan, const Pass *pass, const Layout *layout,
-                            MatrixMap *map, gft_error *error) {
-  Matrix matrix = {layout->base, layout->row_mask + 1, pass->columns * plan->request->field.bytes};
-  return device_map_matrix(plan->device, map, matrix, error);
-}
-
 gft_status passes_launch(const gft_plan *plan, unsigned index, const Pass *arguments, void *stream,
                          gft_error *error) {
   const Passes *passes = plan->state;
   uint64_t blocks = arguments->end_tile - arguments->first_tile;
-  if (passes->bulk_kernels[index] == NULL) {
-    return device_launch(plan->device, passes->kernels[index], blocks, arguments, stream, error);
-  }
-  BulkPass bulk = {.pass = *arguments};
-  TRY(passes_map_array(plan, arguments, &arguments->from, &bulk.from, error));
-  TRY(passes_map_array(plan, arguments, &arguments->to, &bulk.to, error));
-  return device_launch(plan->device, passes->bulk_kernels[index], blocks, &bulk, stream, error);
+  return device_launch(plan->device, passes->kernels[index], blocks, arguments, stream, error);
 }
 
 gft_status passes_run(const gft_plan *plan, void *out, const void *in, const gft_launch *launch,

@@ -9,7 +9,6 @@
 typedef struct Passes {
   Schedule schedule;
   const Kernel *kernels[MAX_PASSES];
-  const Kernel *bulk_kernels[MAX_PASSES]; /* each runs instead, unless it is NULL */
   void *tables;
   uint64_t table_bytes;
 } Passes;
@@ -37,12 +36,5 @@ gft_status passes_launch(const gft_plan *plan, unsigned index, const Pass *argum
 /* Queues every pass, for arrays that have been checked. */
 gft_status passes_run(const gft_plan *plan, void *out, const void *in, const gft_launch *launch,
                       gft_error *error);
-
-/* The bulk copy engine takes a matrix in natural order, and numbers its rows in 31 bits. */
-bool passes_reads_in_bulk(const Pass *pass);
-
-/* Describes one of a pass's two arrays to that engine. */
-gft_status passes_map_array(const gft_plan *plan, const Pass *pass, const Layout *layout,
-                            MatrixMap *map, gft_error *error);
 
 #endif

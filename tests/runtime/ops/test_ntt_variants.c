@@ -57,31 +57,10 @@ static void unrolled_passes_match_the_reference(void **state) {
   }
 }
 
-/* Among the shapes are a ragged edge, repeated rows, and a first pass of several. */
-static void bulk_passes_match_the_reference(void **state) {
-  (void)state;
-  static const gft_plan_options SHAPES[] = {
-      {.size = 11 << 7, .lanes = 11, .log_domain = 30},
-      {.size = 8 << 7, .lanes = 8, .inverse = 1},
-      {.size = 1 << 14},
-      {.size = 16 << 7, .lanes = 16, .preset = "flock", .log_inv_rate = 2},
-  };
-  bool has_engine = !test_on_gpu() || device_info(test_context()->device)->model.capability >= 90;
-  for (size_t i = 0; has_engine && i < COUNT_OF(SHAPES); i++) {
-    gft_plan_options options = SHAPES[i];
-    options.variant = "tile=1024,layers=4,unroll=yes,width=8,transfer=bulk";
-    gft_plan *plan = test_plan(options.preset != NULL ? "encode" : "ntt", options);
-    assert_non_null(((const Passes *)plan->state)->bulk_kernels[0]);
-    ASSERT_OK(verify_plan(plan, i, &test_error));
-    gft_plan_free(plan);
-  }
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_tiling_matches_the_reference_at_random_shapes),
       cmocka_unit_test(unrolled_passes_match_the_reference),
-      cmocka_unit_test(bulk_passes_match_the_reference),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
