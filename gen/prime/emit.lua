@@ -27,6 +27,7 @@ local MOVED = { logic = 0, mixed = 0.5, multiply = 1 }
 ---@field words table<Integer, string[]>
 ---@field moved number
 ---@field moves_words boolean one-word additions can move
+---@field shoup_prime string? p's literal, if Shoup's products are of one word
 ---@field owed number
 local Emitter = {}
 Emitter.__index = Emitter
@@ -170,7 +171,9 @@ end
 ---@return string[]
 function Emitter:word_product(a, b, count)
   if count == 1 then
-    return self:declare(1, SHORT, "%s * %s", a, b)
+    -- Given (x + p) w in C for a constant w, the compiler multiplies out, and needs x beside x + p.
+    local is_hidden = self.shoup_prime and b:find("^0x") and b ~= self.shoup_prime
+    return self:declare(1, SHORT, is_hidden and "low32(multiply_wide(%s, %s))" or "%s * %s", a, b)
   elseif b == ALL_ONES and not self:takes_multiply_pipe() then
     return self:combine({ "0", a }, "-", { a, "0" })
   end
@@ -382,6 +385,9 @@ function emit.statements(outputs, widths, method)
   end
   local self = { statements = {}, costs = {}, factors = {}, words = {}, owed = 0 }
   self.moved, self.moves_words = MOVED[method.adds or "multiply"], method.field.bytes == 4
+  if method.field.bytes == 4 and method.reduction.has_quotient then
+    self.shoup_prime = literal(method.field.prime:word(1))
+  end
   setmetatable(self, Emitter)
   for _, value in ipairs(order) do
     self.words[value] = WRITE[value.operation](self, value, wanted[value])
