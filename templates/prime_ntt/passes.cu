@@ -16,6 +16,7 @@
 #include "templates/prime_ntt/arguments.h"
 
 #define RADIX (1 << RADIX_BITS)
+#define SECTOR_BITS (ELEMENT_BYTES == 4 ? 3 : 2) /* of the elements in 32 bytes */
 
 typedef struct Tile {
   u32 position;
@@ -27,10 +28,10 @@ DEVICE u32 reversed(u32 value, u32 bits) {
   return reverse_bits(value) >> (32 - bits);
 }
 
-DEVICE Tile find_tile(const PrimePassArguments *arguments) {
+DEVICE Tile find_tile(const PrimePassArguments *arguments, u32 block) {
   const TileWalk *walk = &arguments->walk;
-  u32 number = block_index() / walk->lane_chunks;
-  u64 lane = (u64)(block_index() - number * walk->lane_chunks) << walk->lane_bits;
+  u32 number = block / walk->lane_chunks;
+  u64 lane = (u64)(block - number * walk->lane_chunks) << walk->lane_bits;
   number = (number + walk->first) ^ walk->flip;
   u32 high = number >> walk->low_bits;
   u32 position = (number - (high << walk->low_bits)) << walk->low_shift | high << walk->high_shift;
@@ -64,11 +65,40 @@ DEVICE void find_addresses(const ArrayView *view, u64 lanes, Tile tile, ThreadPl
   }
 }
 
+/* A thread beyond the last lane reads the tile's first. */
+DEVICE void find_sources(const PrimePassArguments *arguments, Tile tile, ThreadPlace place,
+                         u8 **addresses) {
+  place.lane = tile.lane + place.lane < arguments->lanes ? place.lane : 0;
+  find_addresses(&arguments->source, arguments->lanes, tile, place, addresses);
+}
+
+/* Sends for later tiles, so that memory works while this one computes. Threads that would share a
+ * sector each take one of a group of neighbouring tiles, which makes the runs long, and as many
+ * blocks divide the registers between them. */
+DEVICE void prefetch_ahead(const PrimePassArguments *arguments, ThreadPlace place) {
+  u32 group = 1U << SECTOR_BITS;
+  u32 share = block_index() % group;
+  u32 ahead = block_index() - share + PREFETCH_TILES + thread_index() % group;
+  if (PREFETCH_TILES == 0 || ahead >= block_count()) {
+    return;
+  }
+  u8 *addresses[RADIX];
+  find_sources(arguments, find_tile(arguments, ahead), place, addresses);
+  u64 offset = 0;
+  UNROLL
+  for (u32 bit = 0; bit < SECTOR_BITS; bit++) {
+    offset += share >> bit & 1 ? arguments->source.strides[RADIX_BITS - SECTOR_BITS + bit] : 0;
+  }
+  UNROLL
+  for (u32 i = 0; i < RADIX >> SECTOR_BITS; i++) {
+    prefetch_sector(addresses[i] + offset);
+  }
+}
+
 /* The data goes past L1, which is left to the tables. */
 DEVICE void load(const PrimePassArguments *arguments, Tile tile, ThreadPlace place, Loose *values) {
-  place.lane = tile.lane + place.lane < arguments->lanes ? place.lane : 0;
   u8 *addresses[RADIX];
-  find_addresses(&arguments->source, arguments->lanes, tile, place, addresses);
+  find_sources(arguments, tile, place, addresses);
   UNROLL
   for (u32 i = 0; i < RADIX; i++) {
     const void *address = addresses[i];
@@ -194,10 +224,11 @@ DEVICE void inverse_step(const Step *step, Tile tile, ThreadPlace place, Loose *
 
 /* A thread writes shared memory only where it has just read, so one barrier a step is enough. */
 DEVICE void pass(const PrimePassArguments *arguments, bool inverse) {
-  Tile tile = find_tile(arguments);
+  Tile tile = find_tile(arguments, block_index());
   ThreadPlace place = find_place(arguments, 0);
   Loose values[RADIX];
   load(arguments, tile, place, values);
+  prefetch_ahead(arguments, place);
   NO_UNROLL
   for (u32 index = 0;; index++) {
     const Step *step = &arguments->steps[index];

@@ -96,6 +96,12 @@ local SHAPE_AXES = {
     default = 20,
     launch = true,
   },
+  {
+    name = "prefetch",
+    about = "how many KiB ahead of their turn tiles are sent for, to L2",
+    values = { 0, 4096, 8192, 16384 },
+    default = 0,
+  },
 }
 
 --- Adds one transform's work. Its passes and steps are estimated: the runtime schedules them.
@@ -135,6 +141,7 @@ return {
       BLOCK = block_of(variant),
       HELPER_BLOCK = HELPER_BLOCK,
       RADIX_BITS = log2(variant.radix),
+      PREFETCH_TILES = variant.prefetch * 1024 // (job.field.bytes << variant.tile),
       MOST_LAYERS = most_layers(job, variant),
       EACH_SHORT_TRANSFORM = table.concat(cases, " "),
     }

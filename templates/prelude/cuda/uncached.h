@@ -11,3 +11,8 @@ DEVICE Bytes16 load_constant16(const Bytes16 *address) {
   Bytes16 value = {words.x, words.y};
   return value;
 }
+
+/* Starts to bring the 32 bytes around an address into L2. */
+DEVICE void prefetch_sector(const void *address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}

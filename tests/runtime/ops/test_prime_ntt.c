@@ -116,6 +116,19 @@ static void variants_are_right_at_awkward_shapes(void **state) {
                        "radix=32,tile=13,run=32,table=12");
 }
 
+/* There are more tiles than the distance, and some overhang the lanes. */
+static void tiles_are_right_when_later_ones_are_sent_for(void **state) {
+  (void)state;
+  gft_plan_options options = {.field = "babybear",
+                              .variant = "radix=32,tile=14,prefetch=4096",
+                              .size = 35 << 15,
+                              .lanes = 35,
+                              .order = "reversed"};
+  gft_plan *plan = test_plan("ntt", options);
+  ASSERT_OK(verify_plan(plan, 1, &test_error));
+  gft_plan_free(plan);
+}
+
 /* Three passes, with two tables in the last. */
 static void long_transforms_are_right_in_place_too(void **state) {
   (void)state;
@@ -232,6 +245,7 @@ int main(void) {
       cmocka_unit_test(transforms_follow_the_definition_at_the_extremes),
       cmocka_unit_test(encode_extends_evaluations_to_the_generators_coset),
       cmocka_unit_test(variants_are_right_at_awkward_shapes),
+      cmocka_unit_test(tiles_are_right_when_later_ones_are_sent_for),
       cmocka_unit_test(long_transforms_are_right_in_place_too),
       cmocka_unit_test(a_pipeline_streams_whole_transforms),
       cmocka_unit_test(the_usual_sizes_take_few_passes_and_meet_in_no_bank),
