@@ -99,7 +99,7 @@ local SHAPE_AXES = {
   {
     name = "prefetch",
     about = "how many KiB ahead of their turn tiles are sent for, to L2",
-    values = { 0, 4096, 8192, 16384 },
+    values = { 0, 4096, 8192 },
     default = 0,
   },
 }
