@@ -224,16 +224,27 @@ end
 ---@type table<Routine, number>
 local repeated_logic = setmetatable({}, { __mode = "k" })
 
---- The logic instructions that a product saves if its first factor was the last one's second.
+--- The logic instructions that a product spends on its second factor alone: in its own circuit, and
+--- in functions of that factor, such as a tower's change of basis.
+---@param product Routine
+---@return number
+local function second_factor_logic(product)
+  local factor = product.parameters[2]
+  local logic = counts.logic_on(product.outputs or {}, factor.words)
+  for name in (product.definition.body or ""):gmatch("gf_([%w_]+)%(" .. factor.name .. "%)") do
+    logic = logic + assert(product.library:routine(name)).counts.logic
+  end
+  return logic
+end
+
+--- The logic instructions that a product saves if it has the last one's second factor.
 ---@param job Job
 ---@param variant Variant
 ---@param name string
 ---@return number
 function arithmetic.repeated_logic(job, variant, name)
   local routine = assert(routine_named(job, variant, name))
-  local first, second = table.unpack(routine.parameters)
-  repeated_logic[routine] = repeated_logic[routine]
-    or counts.repeated_logic(routine.outputs or {}, first.words, second.words)
+  repeated_logic[routine] = repeated_logic[routine] or second_factor_logic(routine)
   return repeated_logic[routine]
 end
 

@@ -11,6 +11,7 @@ local cost = {}
 ---@class Demand: Counts
 ---@field bytes number
 ---@field seconds number fixed costs
+---@field interference? number
 
 ---@class Prediction
 ---@field seconds number
@@ -45,6 +46,7 @@ function cost.demand(job, variant, work)
     short_imad = 0,
     bytes = work.bytes,
     seconds = work.seconds or 0,
+    interference = work.interference,
   }
   -- In a fixed order, because rounding could otherwise break ties differently in each run.
   for _, name in ipairs(settings.names(work.calls)) do
@@ -96,7 +98,8 @@ function cost.on_card(card, demand)
     limit = busy[pipe] > busy[limit] and pipe or limit
   end
   local busiest = math.max(busy.clmad, busy.logic, busy.imad)
-  local computing = busiest + INTERFERENCE * (busy.clmad + busy.logic + busy.imad - busiest)
+  local others = busy.clmad + busy.logic + busy.imad - busiest
+  local computing = busiest + (demand.interference or INTERFERENCE) * others
   local seconds = (computing ^ OVERLAP + busy.memory ^ OVERLAP) ^ (1 / OVERLAP) + demand.seconds
   return { seconds = seconds, limit = limit, busy = busy, demand = demand }
 end

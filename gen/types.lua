@@ -59,7 +59,8 @@
 --- What one execution at the job's shape does in all, for the cost model.
 ---@class Work
 ---@field calls table<string, number> how often each field function runs
----@field chained? number the share of those calls that reuse the last one's masked and split factor
+---@field chained? number the share of those calls that have the last one's second factor
+---@field interference? number between the pipes, where it is not the usual: see gen/cost.lua
 ---@field bytes number read from and written to device memory
 ---@field logic? number other instructions on the logic pipe
 ---@field seconds? number fixed costs, such as launches and round trips

@@ -1,7 +1,6 @@
 --- Counts the instructions of a circuit that has been through the passes.
 
 local circuit = require("gen.ir.circuit")
-local node = require("gen.ir.node")
 
 local counts = {}
 
@@ -59,34 +58,28 @@ function counts.of(outputs)
   return total
 end
 
---- The logic instructions that a function spends on its first operand alone, and in the same way on
---- its second. Where one value serves as both in two calls, the compiler issues them only once.
+--- The logic instructions that a function spends on one operand alone. Where two calls share that
+--- operand, the compiler issues them only once.
 ---@param outputs Node[]
----@param first Node[] the words of an operand
----@param second Node[]
+---@param operand Node[] its words
 ---@return number
-function counts.repeated_logic(outputs, first, second)
-  local order, needed = circuit.order(outputs)
-  local twins = {} -- for a node of the first operand alone, the same node of the second
-  for index, word in ipairs(first) do
-    twins[word] = second[index]
+function counts.logic_on(outputs, operand)
+  local is_alone, handed_on = {}, {}
+  for _, word in ipairs(operand) do
+    is_alone[word] = true
   end
-  local repeated = {}
-  for _, word in ipairs(order) do
-    local operands = {}
-    for _, operand in ipairs(word) do
-      operands[#operands + 1] = twins[operand]
+  for _, word in ipairs((circuit.order(outputs))) do
+    local alone = {}
+    for _, input in ipairs(word) do
+      alone[#alone + 1] = is_alone[input] and input or nil
     end
-    if #word > 0 and #operands == #word then
-      if word.operation == "xor" then
-        table.sort(operands, node.precedes)
-      end
-      local twin = node.make(word.operation, operands, word.constant)
-      twins[word] = needed[twin] and twin or nil
-      repeated[#repeated + 1] = twins[word] and word
+    if #word > 0 and #alone == #word then
+      is_alone[word] = true
+    else
+      table.move(alone, 1, #alone, #handed_on + 1, handed_on)
     end
   end
-  return counts.of(repeated).logic
+  return counts.of(handed_on).logic
 end
 
 return counts

@@ -5,10 +5,16 @@ local axes = require("gen.axes")
 local tile = require("templates.elementwise.tile")
 local with_bitslice = require("templates.bitslice.product")
 
---- In a chain each value is a factor twice in a row, and in a binary field the compiler masks and
---- splits it once for both. It keeps nothing from one turn of a loop for the next, so only this
---- share of the products is sure to gain.
+--- Every other product has the last one's second factor, and in a binary field the compiler
+--- converts, masks and splits that factor once for both, however wide it is.
 local CHAIN_REUSE = 1 / 2
+
+--- An addition, a comparison and a branch in each turn of the loop.
+local LOOP_INSTRUCTIONS = 3
+
+--- The pipes hold each other up more in products of over two words. This share is fitted to an
+--- H200, where it hardly varies with the field, the launch or the registers.
+local WIDE_INTERFERENCE = 0.35
 
 --- The products in one turn of the loop: enough to hide its counting, and few enough to stay in
 --- the instruction cache. Every chain's length is a multiple of 8.
@@ -26,6 +32,22 @@ end
 ---@return integer
 local function default_items(job, chosen)
   return chosen.clmul == "clmad" and job.field.words <= 2 and 2 or 1
+end
+
+--- The loop is counted as for one item in each thread, since the model does not rank launches.
+---@param job Job
+---@param variant Variant
+---@return Work
+local function chain_work(job, variant)
+  local name, share = next(tile.field_call(job, "gf_mul", "").calls)
+  local work = tile.work(job, 3, { [name] = share * job.problem.chain })
+  if not job.field.prime then
+    local calls_in_turn = steps(job, variant) * tile.per_chunk(job) * share
+    work.logic = LOOP_INSTRUCTIONS * work.calls[name] / calls_in_turn
+    work.chained = CHAIN_REUSE
+    work.interference = job.field.words > 2 and WIDE_INTERFERENCE or nil
+  end
+  return work
 end
 
 ---@type Template
@@ -49,12 +71,7 @@ local template = {
     return tile.field_call(job, "gf_mul", "variables[0], variables[1]").source
   end,
   entries = tile.entries,
-  work = function(job)
-    local name, share = next(tile.field_call(job, "gf_mul", "").calls)
-    local work = tile.work(job, 3, { [name] = share * job.problem.chain })
-    work.chained = not job.field.prime and CHAIN_REUSE or nil
-    return work
-  end,
+  work = chain_work,
 }
 
 return with_bitslice(template, true)

@@ -127,13 +127,24 @@ static void shipped_measurements_need_no_gpu(void **state) {
   ASSERT_CONTAINS(json, "\"measurements\": \"those that ship with gftune\"");
 }
 
-static void the_model_is_within_15_percent_where_it_is_weakest(void **state) {
+static void the_model_stays_accurate_in_every_binary_field(void **state) {
   (void)state;
-  const char *const fields[] = {"gf8", "gf32", "tower8"};
-  for (size_t i = 0; i < COUNT_OF(fields); i++) {
-    const char *json = assert_exit(PREDICT("--gpu", "H200", "--field", fields[i], "--json"), 0).out;
-    double error = number_after(json, "\"model_median_error\":");
-    assert_true(error > 0 && error < 0.15);
+  /* Ceilings in percent, on the median error and on what the model's pick loses. */
+  const struct {
+    const char *field;
+    double error, loss;
+  } limits[] = {{"gf8", 5, 0},     {"gf16", 4.5, 0.85},  {"gf32", 8, 0.65},   {"gf64", 3.5, 0},
+                {"gf128", 1.8, 0}, {"gf256", 2.5, 2.05}, {"nist163", 2.5, 2}, {"nist233", 2, 0},
+                {"nist283", 4, 0}, {"nist409", 3.5, 0},  {"nist571", 2, 0},   {"tower8", 3, 0},
+                {"tower16", 2, 0}, {"tower32", 2, 0},    {"tower64", 4, 0},   {"tower128", 2, 0}};
+  for (size_t i = 0; i < COUNT_OF(limits); i++) {
+    const char *field = limits[i].field;
+    const char *json = assert_exit(PREDICT("--gpu", "H200", "--field", field, "--json"), 0).out;
+    double error = 100 * number_after(json, "\"model_median_error\":");
+    double loss = 100 * number_after(json, "\"model_pick_loss\":");
+    if (!(error > 0 && error <= limits[i].error && loss <= limits[i].loss)) {
+      fail_msg("in %s the median error is %.2f%%, and the pick loses %.2f%%", field, error, loss);
+    }
   }
 }
 
@@ -282,7 +293,7 @@ int main(void) {
       cmocka_unit_test(measurements_outrank_and_judge_predictions),
       cmocka_unit_test(a_baseline_does_not_speak_for_its_launch),
       cmocka_unit_test(shipped_measurements_need_no_gpu),
-      cmocka_unit_test(the_model_is_within_15_percent_where_it_is_weakest),
+      cmocka_unit_test(the_model_stays_accurate_in_every_binary_field),
       cmocka_unit_test(the_page_has_four_charts_and_stands_alone),
       cmocka_unit_test(every_operation_can_be_explored),
       cmocka_unit_test(a_prime_field_can_be_explored),
