@@ -72,13 +72,15 @@ static void shipped_text_comes_back_at_the_nearest_shape(void **state) {
 static void a_card_gets_its_own_measurements_or_those_of_its_capability(void **state) {
   (void)state;
   Result winner;
-  Subject subject = {
-      {.name = "Test Card", .capability = 11, .sm_count = 132}, "mul", "field=gf128"};
+  Subject subject = {{.name = "Test Card", .capability = 11, .sm_count = 132},
+                     "encode",
+                     "field=gf128,preset=flock"};
   assert_false(shipped_winner(&subject, "size=1024", &winner));
   const char *text = NULL;
   for (size_t i = 0; (text = shipped_text_at(i, &subject.model)) != NULL; i++) {
     Results own;
-    ASSERT_OK(shipped_results(text, "mul", "field=gf128", "size=1024", &own, &test_error));
+    ASSERT_OK(
+        shipped_results(text, subject.operation, subject.problem, "size=1024", &own, &test_error));
     assert_true(own.count > 0 && shipped_winner(&subject, "size=1024", &winner));
     assert_true(winner.seconds == own.items[0].seconds);
     free(own.items);
