@@ -38,9 +38,10 @@ static gft_status grind(Prover *prover, unsigned bits, uint64_t *nonce, gft_erro
     return GFT_OK;
   }
   Hash state = transcript_state(&prover->transcript);
-  TRY(gft_grind(prover->plans.grind, prover->mailbox->nonce, &state, bits, &prover->launch, error));
+  TRY(gft_grind(prover->plans.grind, &prover->mailbox->nonce, &state, bits, &prover->launch,
+                error));
   TRY(prover_wait(prover, error));
-  *nonce = prover->mailbox->nonce[0];
+  *nonce = prover->mailbox->nonce;
   return transcript_nonce(&prover->transcript, bits, *nonce)
              ? GFT_OK
              : FAIL(error, GFT_ERROR_VERIFICATION, "the device found a nonce that lacks its bits");
@@ -73,35 +74,45 @@ static gft_status glue(Prover *prover, unsigned c, Gf128 *sample_value, Pair *me
   return gft_sumcheck_add(prover->ligerito, 1, &beta, prover->tables.y, error);
 }
 
-/* Level i's folds, but for the message after the last. Level 0's are those of the ring switch. */
-static gft_status fold(Prover *prover, unsigned i, gft_error *error) {
-  const Level *level = level_at(prover, i);
-  LevelProof *proof = &prover->proof.levels[i];
-  gft_sumcheck *sumcheck = i == 0 ? prover->glued : prover->ligerito;
+/* Grinds for fold j of level i, if it must, and draws the fold's challenge. */
+static gft_status draw_challenge(Prover *prover, unsigned i, unsigned j, Gf128 *challenge,
+                                 gft_error *error) {
+  unsigned bits = level_at(prover, i)->fold_bits;
+  if (bits > j) {
+    TRY(grind(prover, bits - j, &prover->proof.levels[i].fold_nonces[j], error));
+  }
+  *challenge = transcript_get(&prover->transcript);
+  return GFT_OK;
+}
+
+/* Level 0's folds, but for the message after the last. They run on the ring switch's short tables,
+ * and end by beginning the sumcheck of f w. */
+static gft_status fold_first_level(Prover *prover, gft_error *error) {
   Gf128 challenges[FIRST_LOG_LANES];
-  for (unsigned j = 0; j < level->k; j++) {
-    if (j > 0) {
-      TRY(send(prover, sumcheck, &proof->fold_messages[j - 1], error));
-    }
-    if (level->fold_bits > j) {
-      TRY(grind(prover, level->fold_bits - j, &proof->fold_nonces[j], error));
-    }
-    challenges[j] = transcript_get(&prover->transcript);
-    if (i > 0 && j == 0) {
-      Gf128 glued_message[3]; /* the verifier works this one out */
-      TRY(gft_sumcheck_round(sumcheck, glued_message, error));
-    }
-    if (i > 0 || j + 1 < level->k) {
-      TRY(gft_sumcheck_bind(sumcheck, &challenges[j], error));
-    }
+  TRY(draw_challenge(prover, 0, 0, &challenges[0], error));
+  for (unsigned j = 1; j < FIRST_LOG_LANES; j++) {
+    TRY(gft_sumcheck_bind(prover->glued, &challenges[j - 1], error));
+    TRY(send(prover, prover->glued, &prover->proof.levels[0].fold_messages[j - 1], error));
+    TRY(draw_challenge(prover, 0, j, &challenges[j], error));
   }
-  if (i > 0) {
-    return GFT_OK;
-  }
-  void *both[] = {prover->tables.f, prover->tables.w};
   TRY(ring_switch_finish(prover, challenges, error));
-  return gft_sumcheck_begin(prover->ligerito, both, 2, UINT64_C(1) << level->c, NULL, 0,
-                            &prover->ligerito_launch, error);
+  void *both[] = {prover->tables.f, prover->tables.w};
+  return gft_sumcheck_begin(prover->ligerito, both, 2, UINT64_C(1) << level_at(prover, 0)->c, NULL,
+                            0, &prover->ligerito_launch, error);
+}
+
+/* The same for a later level. Its first message is not sent: the verifier works it out. */
+static gft_status fold_later_level(Prover *prover, unsigned i, gft_error *error) {
+  Gf128 challenge;
+  Gf128 unsent[3];
+  TRY(draw_challenge(prover, i, 0, &challenge, error));
+  TRY(gft_sumcheck_round(prover->ligerito, unsent, error));
+  for (unsigned j = 1; j < level_at(prover, i)->k; j++) {
+    TRY(gft_sumcheck_bind(prover->ligerito, &challenge, error));
+    TRY(send(prover, prover->ligerito, &prover->proof.levels[i].fold_messages[j - 1], error));
+    TRY(draw_challenge(prover, i, j, &challenge, error));
+  }
+  return gft_sumcheck_bind(prover->ligerito, &challenge, error);
 }
 
 /* Opens tree i at the latest queries. The transcript does not need the opening, so this is done
@@ -189,7 +200,7 @@ gft_status prove_opening(Prover *prover, gft_error *error) {
   unsigned levels = prover->statement->profile.level_count;
   for (unsigned i = 0; i < levels; i++) {
     bool last = i + 1 == levels;
-    TRY(fold(prover, i, error));
+    TRY(i == 0 ? fold_first_level(prover, error) : fold_later_level(prover, i, error));
     TRY(end_folds(prover, i, last, error));
     if (!last && level_at(prover, i + 1)->samples > 0) {
       TRY(sample(prover, i, error));

@@ -70,10 +70,10 @@ typedef struct Mailbox {
   Gf128 weights[CLAIMS][ELEMENT_BITS];
   Gf128 final_table[1 << MAX_FINAL_LOG];
   Gf128 query_weights[2 * MAX_QUERIES];
-  uint32_t queries[MAX_QUERIES + 2];
-  Hash root;
-  uint64_t nonce[2];
-  uint64_t opening[sizeof(TreeOpening) / sizeof(uint64_t)];
+  uint32_t queries[MAX_QUERIES];
+  _Alignas(16) Hash root;
+  uint64_t nonce;
+  _Alignas(16) uint64_t opening[sizeof(TreeOpening) / sizeof(uint64_t)];
 } Mailbox;
 
 /* A claim on z, without the value, which the prover does not need. */
