@@ -37,8 +37,9 @@ typedef struct Field {
   bool accelerated;       /* by the CPU's carry-less multiply; clear it to get portable C */
   Element aligned_tail;   /* of the modulus shifted up to a degree of 64 words */
   Element reciprocal;     /* x^(128 words) over that modulus, without its leading term */
-  uint8_t logarithm[256]; /* in tower8, for a tower */
-  uint8_t exponential[255];
+  /* In tower8, for a tower. The logarithm of 0 is 510, where the exponentials turn to zeros. */
+  uint16_t logarithm[256];
+  uint8_t exponential[2 * 510 + 1];
 } Field;
 
 /* Reads a name or a modulus, as docs/conventions.md has them; NULL is gf128. A reducible modulus is
