@@ -1,20 +1,20 @@
 /* The tuner puts this after the prelude to imitate a card with a narrow pipe: every clmad becomes
- * sixteen. Fifteen add the same product, which leaves it added once, and the last adds a product
- * with zero. The result depends on them all, so the compiler can drop none. */
-OPAQUE_TABLE u64 imitation_zero[1] = {0};
+ * sixteen. The other fifteen multiply its result by a 1 that the compiler cannot see, so it can
+ * drop none. The 1 lies in a uniform register, so each reads only one operand from the register
+ * file. With three they would starve the other pipes, as the real card's single clmad does not. */
+OPAQUE_TABLE u64 imitation_one[1] = {1};
 
 #define FIFTEEN(step) step step step step step step step step step step step step step step step
 
 #ifdef __CUDACC__
 /* As one statement they compile sooner, and the loops around them unroll as they would have. */
 #define SIXTEEN(half, a, b, c)                                                                     \
-  asm("{.reg .u64 sum; mov.u64 sum, %1;" FIFTEEN(                                                  \
-          "clmad." #half ".u64 sum, %2, %3, sum;") "clmad." #half ".u64 %0, %2, %4, sum;}"         \
-      : "=l"(c)                                                                                    \
-      : "l"(c), "l"(a), "l"(b), "l"(imitation_zero[0]))
+  asm("clmad." #half ".u64 %0, %2, %3, %1;" FIFTEEN("clmad.lo.u64 %0, %0, %4, 0;")                 \
+      : "=&l"(c)                                                                                   \
+      : "l"(c), "l"(a), "l"(b), "l"(imitation_one[0]))
 #else
 #define SIXTEEN(half, a, b, c)                                                                     \
-  FIFTEEN(c = clmad_##half(a, b, c);) c = clmad_##half(a, imitation_zero[0], c)
+  c = clmad_##half(a, b, c) FIFTEEN(; c = clmad_lo(c, imitation_one[0], 0))
 #endif
 
 DEVICE u64 imitated_lo(u64 a, u64 b, u64 c) {
