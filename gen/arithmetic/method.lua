@@ -26,6 +26,8 @@ Method.__index = Method
 
 local method = {}
 
+local MOST_MASKS = 3
+
 ---@param field Field
 ---@param variant Variant
 ---@return Method
@@ -105,14 +107,17 @@ function Method:multiply(a, b, addend)
   return self:reduce_parts(self:parts(a, b), addend)
 end
 
---- a t + addend, for t below x^bits.
+--- a t + addend, for t below x^bits. A variant that spares clmad in its reduction does so here too,
+--- where t is tiny. If t is a literal, the compiler leaves only the shifts.
 ---@param a Wide
 ---@param t Wide
 ---@param bits integer
 ---@param addend Wide
 ---@return Wide
 function Method:multiply_short(a, t, bits, addend)
-  local product = karatsuba.product(a, t:known_below(bits), self.depth, self.multiplier)
+  local by_masks = bits <= MOST_MASKS and self.reduction.name == "shift"
+  local multiplier = by_masks and multipliers.masks or self.multiplier
+  local product = karatsuba.product(a, t:known_below(bits), self.depth, multiplier)
   return self:reduce(product, self.field.degree + bits - 1, addend)
 end
 

@@ -44,6 +44,22 @@ end
 
 multipliers.shifts = { low = shifts(0), high = shifts(-64) }
 
+--- The sum of a's shifts, each plus `offset`, that the bits of a small factor pick.
+---@param offset integer
+---@return fun(a: Node, small: Node): Node
+local function masks(offset)
+  return function(a, small)
+    local terms = {}
+    for bit = 0, poly.bit_length(small.possible) - 1 do
+      local mask, shifted = node.make("spread", { node.low(small) }, bit), a << (bit + offset)
+      terms[bit + 1] = node.join(node.low(shifted) & mask, node.high(shifted) & mask)
+    end
+    return node.sum(terms)
+  end
+end
+
+multipliers.masks = { low = masks(0), high = masks(-64) }
+
 --- A square has the bits of its root with a zero after each.
 ---@param a Node
 ---@return Node low
