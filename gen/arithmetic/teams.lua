@@ -29,25 +29,28 @@ local function shifted_half(halves, index, bits)
 end
 
 --- Each lane multiplies the factor's two words by its place. Every entry is a piece of that
---- product, and the compiler shares them between products by one factor.
+--- product, and the compiler shares them between products by one factor. A block is a Toeplitz
+--- matrix too, so three products of halves stand for its four.
 ---@param bits integer
 ---@return Block
 local function block_by_tables(bits)
   return function(a, low, high)
     local factor = { [0] = node.low(low), node.high(low), node.low(high), node.high(high) }
-    local multiple = {}
+    local multiple, sums = {}, {}
     for index = 0, 3 do
       multiple[index] = lookup.entry(bits, function(bit)
         return shifted_half(factor, index, bit)
       end)
+      sums[index] = index > 0 and multiple[index] ~ multiple[index - 1] or nil
     end
-    local function part(half, index)
+    local function part(half, halves, index)
       return lookup.by_digits(half, bits, function(first)
-        return shifted_half(multiple, index, first)
+        return shifted_half(halves, index, first)
       end)
     end
     local a_low, a_high = node.low(a), node.high(a)
-    return node.join(part(a_low, 2) ~ part(a_high, 1), part(a_low, 3) ~ part(a_high, 2))
+    local common = part(a_low ~ a_high, multiple, 2)
+    return node.join(common ~ part(a_high, sums, 2), common ~ part(a_low, sums, 3))
   end
 end
 

@@ -1,4 +1,5 @@
 --- Encoding and Merkle hashing, and four ways to make them share the GPU.
+local cards = require("gen.cards")
 local passes = require("templates.ntt.passes")
 local tree = require("templates.merkle.tree")
 
@@ -26,11 +27,13 @@ local function hashes_from_tiles(job)
   return job.field.bytes == 16
 end
 
---- Specialised warps won on Hopper, from 2^13 leaves to 2^20. Other cards have not been measured.
+--- Specialised warps won on Hopper, from 2^13 leaves to 2^20. They have too few registers for the
+--- tables that a narrow pipe needs, and other cards have not been measured.
 ---@param job Job
 ---@return string
 local function default_strategy(job)
-  return job.target.capability == 90 and hashes_from_tiles(job) and "specialised" or "separate"
+  local is_measured = job.target.capability == 90 and not cards.is_narrow(job.target)
+  return is_measured and hashes_from_tiles(job) and "specialised" or "separate"
 end
 
 ---@type Axis[]
@@ -197,12 +200,13 @@ local function work(job, variant)
   }
 end
 
---- Asynchronous loads gained nothing here but registers, and joint kernels have none.
----@param job Job
+--- Asynchronous loads gained nothing here, so they are not searched. Joint kernels have none.
+---@param _ Job
 ---@param chosen Variant
----@return AxisValue[]
-local function loads(job, chosen)
-  return passes.direct_loads_spill(job) and not is_joint(chosen) and { "direct", "async" } or {}
+---@param value AxisValue
+---@return boolean
+local function accepts_load(_, chosen, value)
+  return (value == "direct" or value == "async") and not is_joint(chosen)
 end
 
 --- The encoder's axes, less stored twiddles, which gained nothing here. A wide last pass is the
@@ -214,7 +218,7 @@ local function encoder_axes()
     if axis.name == "split" then
       kept[#kept + 1] = setmetatable({ default = "early" }, { __index = axis })
     elseif axis.name == "load" then
-      kept[#kept + 1] = setmetatable({ values = loads }, { __index = axis })
+      kept[#kept + 1] = setmetatable({ values = {}, accepts = accepts_load }, { __index = axis })
     elseif axis.name ~= "twiddles" then
       kept[#kept + 1] = axis
     end

@@ -69,11 +69,11 @@ DEVICE Twiddle first_twiddle(const Window *window, const Layer *layer, const Til
   return twiddle;
 }
 
-/* Shuffles and clmad are equally busy if half of a layer's products are sparing. That half is every
- * other block, so that the rest need no more tables, unless there is only one. */
-DEVICE LayerKind pair_kind(LayerKind kind, u32 bit, u32 pair) {
-  u32 turn = bit == WINDOW_BITS - 1 ? pair : pair >> bit;
-  return SPARING_PRODUCTS && kind == LAYER_TEAM_32 && turn % 2 == 1 ? LAYER_SPARING : kind;
+/* A sparing product needs a second set of tables, which four butterflies repay. Where a twiddle has
+ * two, the pipes are equally busy if every other block is sparing. */
+DEVICE LayerKind block_kind(LayerKind kind, u32 bit, u32 block) {
+  bool repays = bit >= 2 || (bit == 1 && block % 2 == 1);
+  return SPARING_PRODUCTS && kind == LAYER_TEAM_32 && repays ? LAYER_SPARING : kind;
 }
 
 /* Takes the blocks in Gray code order, so that one part leads from a twiddle to the next. With
@@ -103,12 +103,11 @@ DEVICE void transform_layer(const Pass *pass, const Window *window, const Tile *
     }
     Element *u = &held[block << (bit + 1) | within];
     bool is_zero = from_zero && count == 0;
-    butterfly(u, u + (1 << bit), twiddle, is_zero ? LAYER_NONE : pair_kind(kind, bit, pair));
+    butterfly(u, u + (1 << bit), twiddle, is_zero ? LAYER_NONE : block_kind(kind, bit, block));
   }
 }
 
-/* Lanes that differ only below the window share their twiddles, and so can share tables. The tables
- * of four lanes take the most registers, and repay their making only over four butterflies. */
+/* Lanes that differ only below the window share their twiddles, and so can share tables. */
 DEVICE void transform_full_layer(const Pass *pass, const Window *window, const Tile *tile,
                                  Element *held, u32 bit, bool stored, bool from_zero) {
   u32 team = TWIDDLE_TABLES ? 1U << window->low_bit : 1;
@@ -116,7 +115,7 @@ DEVICE void transform_full_layer(const Pass *pass, const Window *window, const T
     transform_layer(pass, window, tile, held, bit, LAYER_TEAM_32, stored, from_zero);
   } else if (team >= 8) {
     transform_layer(pass, window, tile, held, bit, LAYER_TEAM_8, stored, from_zero);
-  } else if (SPARING_PRODUCTS && team >= 4 && bit >= 2) {
+  } else if (team >= 4) {
     transform_layer(pass, window, tile, held, bit, LAYER_TEAM_4, stored, from_zero);
   } else {
     transform_layer(pass, window, tile, held, bit, LAYER_FULL, stored, from_zero);

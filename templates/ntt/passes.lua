@@ -12,12 +12,14 @@ local WIDE_ARITHMETIC = { clmul = "clmad", karatsuba = 0, reduce = "fold" }
 
 local TABULATE_BLOCK = 64
 local LEAST_BLOCK = 64
+local LEAST_WIDTH = 4
 local WARP = 32
 local LONGEST_INLINE_PRODUCT = 100 -- instructions
 local LAUNCH_SECONDS = 3e-6
 
 --- By the layers in registers, the threads on an SM that leave each enough registers.
 local SM_THREADS = { [3] = 1024, [4] = 512, [5] = 384 }
+local SM_THREADS_WITH_TABLES = { [3] = 512, [4] = 256, [5] = 256 }
 
 ---@param value integer
 ---@return integer
@@ -61,12 +63,19 @@ local function shared_bytes(job, variant)
   return element_bytes + -element_bytes % 16 + shared_parts(variant) * part_bytes
 end
 
+---@param variant Variant
+---@return boolean
+local function has_tables(variant)
+  return (variant.fixed or "prepared") ~= "prepared"
+end
+
 --- The blocks that an SM should hold at once.
 ---@param job Job
 ---@param variant Variant
 ---@return integer
 local function resident_blocks(job, variant)
-  local by_registers = SM_THREADS[variant.layers] // passes.threads(variant)
+  local sm_threads = has_tables(variant) and SM_THREADS_WITH_TABLES or SM_THREADS
+  local by_registers = sm_threads[variant.layers] // passes.threads(variant)
   local by_memory = job.target.max_shared_bytes // shared_bytes(job, variant)
   return math.max(1, math.min(by_registers, by_memory))
 end
@@ -86,11 +95,41 @@ function passes.has_short_twiddles(job)
   return job.field.words == 2 and not job.field.tower and job.problem.preset ~= "binius64"
 end
 
---- Whether elements that load straight into registers would spill, beside the twiddles' tables.
+--- The elements that each pass transforms, and the layers in all.
 ---@param job Job
----@return boolean
-function passes.direct_loads_spill(job)
-  return cards.has_small_sm(job.target) and cards.needs_more_registers(job.target)
+---@return integer elements
+---@return integer layers
+local function extent(job)
+  local shape = job.shape
+  local size = shape.size or 1
+  local elements = size << (shape.log_inv_rate or 0)
+  local positions = (job.problem.transposed and elements or size) // (shape.lanes or 1)
+  return elements, ceiling_log2(positions) - (shape.skip or 0)
+end
+
+--- As few passes as the runtime can do with.
+---@param job Job
+---@param tile integer
+---@param width integer
+---@return integer
+local function fewest_passes(job, tile, width)
+  local _, layers = extent(job)
+  local tile_bits, width_bits = ceiling_log2(tile), ceiling_log2(width)
+  local last = tile_bits - math.min(width_bits, ceiling_log2(job.shape.lanes or 1))
+  return 1 + math.ceil(math.max(0, layers - last) / (tile_bits - width_bits))
+end
+
+--- A narrow pipe is slow over a tile, so every SM must get one. Large ones must save a pass.
+---@param job Job
+---@return integer
+local function default_tile(job)
+  if not cards.is_narrow(job.target) then
+    return (job.shape.lanes or 1) < 4 and 2048 or 4096
+  elseif extent(job) < 2048 * cards.of(job.target).sm_count then
+    return 1024
+  end
+  local saves = fewest_passes(job, 4096, LEAST_WIDTH) < fewest_passes(job, 2048, LEAST_WIDTH)
+  return saves and 4096 or 2048
 end
 
 ---@type Axis[]
@@ -99,9 +138,7 @@ local own_axes = {
     name = "tile",
     about = "elements in a shared-memory tile",
     values = { 1024, 2048, 4096, 8192 },
-    default = function(job)
-      return (job.shape.lanes or 1) < 4 and 2048 or 4096
-    end,
+    default = default_tile,
     plain = 1024,
     group = "tile",
   },
@@ -111,9 +148,10 @@ local own_axes = {
     values = function(_, chosen)
       return chosen.tile >> 5 >= LEAST_BLOCK and { 3, 4, 5 } or { 3, 4 }
     end,
-    -- A small SM holds only one or two tiles, so each needs more threads.
+    -- A small SM holds only one or two tiles, so each needs more threads. And with tables, the code
+    -- for more layers overflows the instruction cache.
     default = function(job)
-      return cards.has_small_sm(job.target) and 3 or 4
+      return (cards.has_small_sm(job.target) or cards.is_narrow(job.target)) and 3 or 4
     end,
     plain = 3,
     group = "tile",
@@ -140,10 +178,7 @@ local own_axes = {
     name = "load",
     about = "tiles load straight into registers, or by asynchronous copies",
     values = { "direct", "async" },
-    default = function(job)
-      return passes.direct_loads_spill(job) and "async" or "direct"
-    end,
-    plain = "direct",
+    default = "direct",
   },
   {
     name = "short",
@@ -158,8 +193,8 @@ local own_axes = {
   {
     name = "width",
     about = "the fewest neighbouring elements in a tile's row, which limits a pass's layers",
-    values = { 4, 8, 16 },
-    default = 4,
+    values = { LEAST_WIDTH, 8, 16 },
+    default = LEAST_WIDTH,
     group = "passes",
     launch = true,
   },
@@ -217,7 +252,7 @@ end
 passes.last_axes = {
   {
     name = "fixed",
-    about = "products by twiddles are by clmad alone, or take a third or up to half from tables",
+    about = "products by twiddles are by clmad alone, or take one third or up to two from tables",
     values = function(job, chosen)
       local splits = job.field.words == 2 and chosen.clmul == "clmad" and chosen.karatsuba == 1
       -- Unrolled passes with tables would overflow the instruction cache.
@@ -226,7 +261,7 @@ passes.last_axes = {
       return offered and { "prepared", "mixed", "table" } or {}
     end,
     default = function(job)
-      return cards.is_narrow(job.target) and "mixed" or "prepared"
+      return cards.is_narrow(job.target) and "table" or "prepared"
     end,
     plain = "prepared",
   },
@@ -235,12 +270,6 @@ passes.last_axes = {
 
 passes.first_axes = table.move(own_axes, 1, #own_axes, #arithmetic_axes + 1, arithmetic_axes)
 passes.axes = { passes.first_axes, passes.last_axes }
-
----@param variant Variant
----@return boolean
-local function has_tables(variant)
-  return (variant.fixed or "prepared") ~= "prepared"
-end
 
 ---@param job Job
 ---@param variant Variant
@@ -291,30 +320,16 @@ function passes.entries(job, variant)
   return entries
 end
 
---- How many passes the runtime takes for some layers.
----@param variant Variant
----@param layers integer
----@param lanes integer
----@return integer
-local function pass_count(variant, layers, lanes)
-  local tile_bits, width_bits = ceiling_log2(variant.tile), ceiling_log2(variant.width)
-  local last = tile_bits - math.min(width_bits, ceiling_log2(lanes))
-  local needed = 1 + math.ceil(math.max(0, layers - last) / (tile_bits - width_bits))
-  return variant.passes == "more" and needed + 1 or needed
-end
-
 ---@param job Job
 ---@param variant Variant
 ---@return Work
 function passes.work(job, variant)
   local shape = job.shape
-  local size, lanes = shape.size or 1, shape.lanes or 1
-  local elements = size << (shape.log_inv_rate or 0)
-  local positions = (job.problem.transposed and elements or size) // lanes
-  local layers = ceiling_log2(positions) - (shape.skip or 0)
+  local elements, layers = extent(job)
   local short = variant.short == "yes" and (shape.basis or "standard") == "standard"
   local short_layers = short and math.min(2, layers) or 0
-  local count = pass_count(variant, layers, lanes)
+  local extra = variant.passes == "more" and 1 or 0
+  local count = fewest_passes(job, variant.tile, variant.width) + extra
   local words = math.ceil(job.field.bytes / 4)
   -- The middle size of team stands for them all.
   local product = has_tables(variant) and "gf_mul_team8_add" or "gf_mul_prepared_add"
@@ -326,7 +341,7 @@ function passes.work(job, variant)
       [product] = elements / 2 * (layers - short_layers),
       gf_mul_short57_add = short and elements / 2 * short_layers or nil,
     },
-    bytes = (size + elements * (2.0 * count - 1)) * job.field.bytes,
+    bytes = ((shape.size or 1) + elements * (2.0 * count - 1)) * job.field.bytes,
     logic = elements * layers * words * (0.5 + 2.5 / variant.layers),
     seconds = count * LAUNCH_SECONDS,
   }

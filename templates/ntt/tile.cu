@@ -41,9 +41,11 @@ DEVICE void run_window(const Pass *pass, const Window *window, const Tile *tile,
   }
 #endif
   /* In band 0, the top window's layers start at block 0, whose twiddle is zero and needs no
-   * products. A last pass has so many bands that code for this one is not worth having. */
+   * products. Code for that is worth having in the unrolled passes, but for the last, which has
+   * many bands, and where products are so dear that they use tables. */
   bool unrolled_early = form >= FORM_COLUMN_BIT && (form & FORM_SHORT) == 0;
-  if (unrolled_early && window->low_bit == THREAD_BITS && tile->band == 0) {
+  bool skips_zeros = unrolled_early || (TWIDDLE_TABLES && form == FORM_ANY);
+  if (skips_zeros && window->low_bit == THREAD_BITS && tile->band == 0) {
     transform_window(pass, window, tile, held, false, true);
   } else {
     transform_window(pass, window, tile, held, form == FORM_STORED, false);

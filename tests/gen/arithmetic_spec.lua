@@ -7,7 +7,8 @@ local space = require("gen.space")
 local GF128 = fields.sparse(128, 7, 2, 1, 0)
 local LEAN = "clmul=clmad,karatsuba=1,reduce=hybrid,steps=cscs"
 
-local PRODUCTS = { "gf_mul_add", "gf_square", "gf_mul_short20_add", "gf_mul_short70_add" }
+local PRODUCTS =
+  { "gf_mul_add", "gf_square", "gf_mul_short3_add", "gf_mul_short20_add", "gf_mul_short70_add" }
 local SUMS = { "gf_accumulate", "gf_reduce_add", "gf_mul_prepared_add", "gf_partial_accumulate" }
 
 local function cost(variant, name, job)
@@ -44,6 +45,18 @@ describe("gf128", function()
     assert.same({ 6, 7 }, cost(LEAN, "gf_mul_prepared"))
     assert.same({ 6, 2 }, cost(LEAN, "gf_partial_accumulate"))
     assert.same({ 5, 0 }, cost(LEAN, "gf_mul_short57_add"))
+  end)
+
+  it("spares clmad by masks for a tiny factor, and by tables for a shared one", function()
+    local sparing = "clmul=clmad,karatsuba=1,reduce=shift,fixed=table"
+    assert.equal(0, cost(sparing, "gf_mul_short3_add")[1])
+    local counts = { team4 = { 4, 48 }, team8 = { 4, 33 }, team32 = { 4, 21 } }
+    counts.team32_sparing = { 2, 42 }
+    for team, expected in pairs(counts) do
+      local name = ("gf_mul_%s_add"):format(team)
+      local _, shuffles = text(sparing, name):gsub("shuffle_in_team", "")
+      assert.same(expected, { cost(sparing, name)[1], shuffles })
+    end
   end)
 end)
 

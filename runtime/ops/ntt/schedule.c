@@ -26,6 +26,8 @@ Tiling tiling_from_variant(const char *variant) {
       .blocked = settings_is(variant, "layout", "blocked"),
       .stored_twiddles = settings_is(variant, "twiddles", "stored"),
       .short_twiddles = settings_is(variant, "short", "yes"),
+      .twiddle_tables =
+          settings_is(variant, "fixed", "mixed") || settings_is(variant, "fixed", "table"),
   };
 }
 

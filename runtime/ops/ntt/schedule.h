@@ -23,6 +23,7 @@ typedef struct Tiling {
   bool blocked;
   bool stored_twiddles;
   bool short_twiddles;
+  bool twiddle_tables;
 } Tiling;
 
 typedef enum Array {

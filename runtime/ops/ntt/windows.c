@@ -15,6 +15,13 @@ static void add_window(Pass *pass, unsigned low_bit, unsigned low, unsigned end)
   }
 }
 
+/* As LAYERS_LEFT, except that with tables the later windows get the layers that do not share out
+ * evenly. That keeps them higher in the tile, where more lanes share each twiddle. */
+static unsigned layers_left(const Tiling *tiling, unsigned layers, unsigned count, unsigned index) {
+  return tiling->twiddle_tables ? layers - LAYERS_LEFT(layers, count, count - index)
+                                : LAYERS_LEFT(layers, count, index);
+}
+
 /* The last window is full, since none holds column bits. The others share the rest of the layers,
  * each at its top, where layers have the fewest twiddles. */
 static void add_layer_windows(Stage *stage, const Tiling *tiling) {
@@ -25,8 +32,9 @@ static void add_layer_windows(Stage *stage, const Tiling *tiling) {
   unsigned last_end = (unsigned)min_u64(end, last_low_bit + size);
   unsigned count = (unsigned)divide_up(end - last_end, size);
   for (unsigned i = 0; i < count; i++) {
-    unsigned top = last_end + LAYERS_LEFT(end - last_end, count, i);
-    add_window(&stage->pass, top - size, last_end + LAYERS_LEFT(end - last_end, count, i + 1), top);
+    unsigned top = last_end + layers_left(tiling, end - last_end, count, i);
+    unsigned bottom = last_end + layers_left(tiling, end - last_end, count, i + 1);
+    add_window(&stage->pass, top - size, bottom, top);
   }
   add_window(&stage->pass, last_low_bit, low, last_end);
 }

@@ -17,6 +17,10 @@ static void twiddle_tables_match_the_reference(void **state) {
                     "karatsuba=1,reduce=shift,tile=1024,layers=4,unroll=no,fixed=table");
   gft_plan_options flock = {.size = 8 << 7, .lanes = 8, .preset = "flock", .log_inv_rate = 1};
   assert_plan_right("encode", flock, "karatsuba=1,reduce=shift,tile=1024,layers=3,fixed=mixed");
+  /* Its 8 layers do not share out evenly among the windows. */
+  flock.size = 4 << 8;
+  flock.lanes = 4;
+  assert_plan_right("encode", flock, "karatsuba=1,reduce=shift,tile=1024,layers=3,fixed=table");
   assert_random_shapes_right("ntt", (gft_plan_options){.size = 2, .field = "x^113+x^9+1"},
                              "karatsuba=1,tile=1024,layers=3,twiddles=stored,fixed=mixed", 3);
 }
