@@ -76,6 +76,9 @@ local WINNERS = {
 local SMALL_GRIDS =
   { first = 2, rounds = 2, inner = 1, tail = 4, block = 128, items = 1, registers = 168 }
 
+--- A scheduler has a narrow pipe to itself, so each needs its share of every slice's warps.
+local NARROW_PIPE = setmetatable({ block = 512, tail = 6 }, { __index = SMALL_GRIDS })
+
 --- Where products are dear, more rounds in a pass cost more than the memory traffic they save.
 local DEAR_PRODUCTS =
   { first = 1, rounds = 1, inner = 1, tail = 6, block = 128, items = 1, registers = 168 }
@@ -102,7 +105,8 @@ local function usual(axis)
   return function(job, chosen)
     local degree, small = job.problem.degree, choices.has_small_products(job, chosen)
     if is_narrow(job) and degree <= #WINNERS and job.problem.variables <= 4 then
-      local modest = degree <= 3 and SMALL_GRIDS or DEAR_PRODUCTS
+      local small_grids = cards.is_narrow(job.target) and NARROW_PIPE or SMALL_GRIDS
+      local modest = degree <= 3 and small_grids or DEAR_PRODUCTS
       local is_measured = is_like_hopper(job.target) and not job.field.tower
       local best = is_measured and WINNERS[math.max(degree, 1)] or modest
       return (small and best or DEAR_PRODUCTS)[axis]

@@ -53,7 +53,7 @@ DEVICE void fold_run(Pass pass, const PassArguments *arguments, u32 variables,
   if (!place.exists && !whole_warp) {
     return;
   }
-  UNROLL_IF_SMALL
+  UNROLL_TABLES
   for (u32 table = 0; table < TABLES; table++) {
     u64 index = place.exists ? place.index : 0;
     Element value = folded_value(arguments, variables, weights, table, index, whole_warp);

@@ -1,6 +1,7 @@
 --- `sumcheck`: the rounds of a composition of tables, several to a pass over memory.
 
 local arithmetic = require("gen.arithmetic")
+local cards = require("gen.cards")
 local choices = require("templates.sumcheck.choices")
 local expression = require("gen.expression")
 local layout = require("templates.sumcheck.layout")
@@ -56,6 +57,16 @@ local function specialises(job, variant)
   return points * products * weight <= SPECIALISE_LIMIT
 end
 
+--- Whether a thread folds its value of each table at once, so that loads overlap. A narrow pipe
+--- needs large blocks, whose threads have the registers for that only with two tables.
+---@param job Job
+---@param variant Variant
+---@return boolean
+local function folds_tables_together(job, variant)
+  local crowded = cards.is_narrow(job.target) and job.problem.variables > 2
+  return choices.has_small_products(job, variant) and not crowded
+end
+
 ---@param job Job
 ---@param variant Variant
 ---@return table<string, integer|boolean|string>
@@ -78,6 +89,7 @@ local function constants(job, variant)
     SMALL_PRODUCTS = choices.has_small_products(job, variant),
     SPECIALISE = specialises(job, variant),
     TABLES = job.problem.variables,
+    UNROLL_TABLES = folds_tables_together(job, variant) and "UNROLL" or "NO_UNROLL",
     WEIGHTED = job.problem.eq or 0,
     WEIGHTS_BYTES = layout.weights_bytes(job),
     WORKING_BASIS = arithmetic.working_basis(variant),
