@@ -3,15 +3,11 @@
 #include "templates/bits/colsums.cu"
 #include "templates/bits/residues.cu"
 #include "templates/common/team.cu"
+#include "templates/common/unpack.cu"
 
 enum {
   POINT_TEAM = EXTEND_BLOCK / SKIP_NODES /* the threads that share a point */
 };
-
-DEVICE Element element_at(const u64 *words, u32 index) {
-  Element value = {{words[2 * index], words[2 * index + 1]}};
-  return value;
-}
 
 /* Kappa times the weighted sum of a node's residues, from the column sums of their planes. */
 DEVICE Element gather_planes(const ExtendArguments *arguments, u32 node) {
@@ -19,7 +15,7 @@ DEVICE Element gather_planes(const ExtendArguments *arguments, u32 node) {
   Element sum = gf_zero();
   UNROLL
   for (u32 plane = 0; plane < 8; plane++) {
-    sum = gf_mul_add(block[8 * plane + node % 8], element_at(arguments->planes, plane), sum);
+    sum = gf_mul_add(block[8 * plane + node % 8], unpack_element(arguments->planes, plane), sum);
   }
   return sum;
 }
@@ -30,7 +26,7 @@ DEVICE void extend(const ExtendArguments *arguments) {
   Element *lagrange = node_residues + SKIP_NODES;
   if (thread_index() < SKIP_NODES) {
     node_residues[thread_index()] = gather_planes(arguments, thread_index());
-    lagrange[thread_index()] = element_at(arguments->lagrange, thread_index());
+    lagrange[thread_index()] = unpack_element(arguments->lagrange, thread_index());
   }
   block_barrier();
   u32 point = thread_index() / POINT_TEAM;
