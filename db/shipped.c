@@ -128,24 +128,33 @@ Kinship shipped_kinship(const Model *shipped, const Model *wanted) {
   return shipped->capability == wanted->capability ? KIN_SIBLING : KIN_NONE;
 }
 
+/* The winner at the nearest shape that any such kin has measured. */
 static bool find_winner(const Subject *subject, Kinship kin, const char *shape, Result *winner) {
+  double nearest = INFINITY;
   Model model;
   const char *text = NULL;
   for (size_t i = 0; (text = shipped_text_at(i, &model)) != NULL; i++) {
-    *winner = (Result){0};
+    Result found = {0};
     if (shipped_kinship(&model, &subject->model) == kin &&
-        read_result(find_case(text, subject->operation, subject->problem, shape, winner->shape),
-                    winner)) {
-      return true;
+        read_result(find_case(text, subject->operation, subject->problem, shape, found.shape),
+                    &found) &&
+        shape_distance(shape, found.shape) < nearest) {
+      nearest = shape_distance(shape, found.shape);
+      *winner = found;
     }
   }
-  return false;
+  return nearest < INFINITY;
 }
 
 bool shipped_winner(const Subject *subject, const char *shape, Result *winner) {
-  return find_winner(subject, KIN_SAME, shape, winner) ||
-         find_winner(subject, KIN_SIBLING, shape, winner) ||
-         find_winner(subject, KIN_IMITATED, shape, winner);
+  Result siblings;
+  bool has_own = find_winner(subject, KIN_SAME, shape, winner);
+  if (find_winner(subject, KIN_SIBLING, shape, &siblings) &&
+      (!has_own || shape_distance(shape, siblings.shape) < shape_distance(shape, winner->shape))) {
+    *winner = siblings;
+    return true;
+  }
+  return has_own || find_winner(subject, KIN_IMITATED, shape, winner);
 }
 
 void shipped_write_model(Text *text, const Model *model) {

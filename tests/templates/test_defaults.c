@@ -1,5 +1,6 @@
 /* What an untuned plan gets on cards that no test runs on, by NVRTC's count of its registers. */
 #include "base/numbers.h"
+#include "db/store.h"
 #include "runtime/core/operation.h"
 #include "tests/support/kernels.h"
 #include "tuner/card.h"
@@ -36,10 +37,10 @@ static bool fills_an_sm(const Entry *entry, const Model *card) {
          10 * blocks * bytes >= 9 * (uint64_t)card->sm_shared_bytes;
 }
 
-static Source write_default(const Job *job) {
+static Source write_default(const Job *job, const char *hint) {
   Candidate candidate;
   Source source = {0};
-  ASSERT_OK(generator_complete(generator, job, NULL, NULL, &candidate, &test_error));
+  ASSERT_OK(generator_complete(generator, job, NULL, hint, &candidate, &test_error));
   ASSERT_OK(generator_write(generator, job, candidate.variant, &source, &test_error));
   return source;
 }
@@ -77,12 +78,17 @@ static void defaults_spill_nothing_and_fill_an_sm(void **state) {
       Request *request = NULL;
       ASSERT_OK(request_create(&request, operation, &operation->cases[k].options, &test_error));
       Job job = request_job(request, &card.target);
-      Source source = write_default(&job);
-      if (strstr(text_string(&seen), source.hash.hex) == NULL) {
-        text_printf(&seen, "%s ", source.hash.hex);
-        misfits += count_misfits(compiler, &job, &source);
+      Subject subject = request_subject(request, &card.target.model);
+      Result shipped;
+      bool ships = shipped_winner(&subject, job.shape, &shipped);
+      for (int hinted = 0; hinted <= ships; hinted++) {
+        Source source = write_default(&job, hinted ? shipped.variant : NULL);
+        if (strstr(text_string(&seen), source.hash.hex) == NULL) {
+          text_printf(&seen, "%s ", source.hash.hex);
+          misfits += count_misfits(compiler, &job, &source);
+        }
+        text_free(&source.text);
       }
-      text_free(&source.text);
       request_free(request);
     }
   }
