@@ -210,13 +210,16 @@ local function accepts_load(_, chosen, value)
 end
 
 --- The encoder's axes, less stored twiddles, which gained nothing here. A wide last pass is the
---- default, since it carries the chaining values less often.
+--- default, since it carries the chaining values less often, unless the encoding is what is slow.
 ---@return Axis[]
 local function encoder_axes()
   local kept = {}
   for _, axis in ipairs(passes.first_axes) do
     if axis.name == "split" then
-      kept[#kept + 1] = setmetatable({ default = "early" }, { __index = axis })
+      local function default(job, chosen)
+        return cards.is_narrow(job.target) and axis.default(job, chosen) or "early"
+      end
+      kept[#kept + 1] = setmetatable({ default = default }, { __index = axis })
     elseif axis.name == "load" then
       kept[#kept + 1] = setmetatable({ values = {}, accepts = accepts_load }, { __index = axis })
     elseif axis.name ~= "twiddles" then

@@ -19,7 +19,7 @@ local LAUNCH_SECONDS = 3e-6
 
 --- By the layers in registers, the threads on an SM that leave each enough registers.
 local SM_THREADS = { [3] = 1024, [4] = 512, [5] = 384 }
-local SM_THREADS_WITH_TABLES = { [3] = 512, [4] = 256, [5] = 256 }
+local SM_THREADS_WITH_TABLES = 512
 
 ---@param value integer
 ---@return integer
@@ -63,10 +63,11 @@ local function shared_bytes(job, variant)
   return element_bytes + -element_bytes % 16 + shared_parts(variant) * part_bytes
 end
 
+--- With more layers, the code for tables overflows the instruction cache, and loses to clmad alone.
 ---@param variant Variant
 ---@return boolean
 local function has_tables(variant)
-  return (variant.fixed or "prepared") ~= "prepared"
+  return (variant.fixed or "prepared") ~= "prepared" and variant.layers == 3
 end
 
 --- The blocks that an SM should hold at once.
@@ -74,8 +75,8 @@ end
 ---@param variant Variant
 ---@return integer
 local function resident_blocks(job, variant)
-  local sm_threads = has_tables(variant) and SM_THREADS_WITH_TABLES or SM_THREADS
-  local by_registers = sm_threads[variant.layers] // passes.threads(variant)
+  local sm_threads = has_tables(variant) and SM_THREADS_WITH_TABLES or SM_THREADS[variant.layers]
+  local by_registers = sm_threads // passes.threads(variant)
   local by_memory = job.target.max_shared_bytes // shared_bytes(job, variant)
   return math.max(1, math.min(by_registers, by_memory))
 end
@@ -148,8 +149,7 @@ local own_axes = {
     values = function(_, chosen)
       return chosen.tile >> 5 >= LEAST_BLOCK and { 3, 4, 5 } or { 3, 4 }
     end,
-    -- A small SM holds only one or two tiles, so each needs more threads. And with tables, the code
-    -- for more layers overflows the instruction cache.
+    -- A small SM holds only one or two tiles, so each needs more threads. Tables need 3 too.
     default = function(job)
       return (cards.has_small_sm(job.target) or cards.is_narrow(job.target)) and 3 or 4
     end,
@@ -255,13 +255,12 @@ passes.last_axes = {
     about = "products by twiddles are by clmad alone, or take one third or up to two from tables",
     values = function(job, chosen)
       local splits = job.field.words == 2 and chosen.clmul == "clmad" and chosen.karatsuba == 1
-      -- Unrolled passes with tables would overflow the instruction cache.
       local compact = splits and chosen.unroll ~= "yes" and not job.field.tower
       local offered = compact and not has_long_products(job, chosen)
       return offered and { "prepared", "mixed", "table" } or {}
     end,
-    default = function(job)
-      return cards.is_narrow(job.target) and "table" or "prepared"
+    default = function(job, chosen)
+      return cards.is_narrow(job.target) and chosen.layers == 3 and "table" or "prepared"
     end,
     plain = "prepared",
   },
@@ -286,7 +285,7 @@ function passes.constants(job, variant)
     REVERSAL = job.problem.preset == "binius64",
     SHORT_TWIDDLES = passes.has_short_twiddles(job),
     TWIDDLE_TABLES = has_tables(variant),
-    SPARING_PRODUCTS = variant.fixed == "table",
+    SPARING_PRODUCTS = has_tables(variant) and variant.fixed == "table",
     WORKING_BASIS = arithmetic.working_basis(variant),
     ASYNC_LOADS = variant.load == "async",
     TABULATE_BLOCK = TABULATE_BLOCK,

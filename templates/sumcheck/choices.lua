@@ -9,6 +9,7 @@ local choices = {}
 
 local MAX_SLICES = 27
 local MAX_INNER_POINTS = 16
+local LEAST_LONG_TABLE = 1 << 22
 
 --- Whether elements are small enough for a thread to hold many.
 ---@param job Job
@@ -77,7 +78,13 @@ local SMALL_GRIDS =
   { first = 2, rounds = 2, inner = 1, tail = 4, block = 128, items = 1, registers = 168 }
 
 --- A scheduler has a narrow pipe to itself, so each needs its share of every slice's warps.
-local NARROW_PIPE = setmetatable({ block = 512, tail = 6 }, { __index = SMALL_GRIDS })
+--- Short tables have too few tiles for such blocks.
+---@param job Job
+---@return table<string, integer>
+local function on_narrow_pipe(job)
+  local block = (job.shape.size or 0) >= LEAST_LONG_TABLE and 512 or nil
+  return setmetatable({ block = block, tail = 6 }, { __index = SMALL_GRIDS })
+end
 
 --- Where products are dear, more rounds in a pass cost more than the memory traffic they save.
 local DEAR_PRODUCTS =
@@ -105,7 +112,7 @@ local function usual(axis)
   return function(job, chosen)
     local degree, small = job.problem.degree, choices.has_small_products(job, chosen)
     if is_narrow(job) and degree <= #WINNERS and job.problem.variables <= 4 then
-      local small_grids = cards.is_narrow(job.target) and NARROW_PIPE or SMALL_GRIDS
+      local small_grids = cards.is_narrow(job.target) and on_narrow_pipe(job) or SMALL_GRIDS
       local modest = degree <= 3 and small_grids or DEAR_PRODUCTS
       local is_measured = is_like_hopper(job.target) and not job.field.tower
       local best = is_measured and WINNERS[math.max(degree, 1)] or modest

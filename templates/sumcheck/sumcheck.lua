@@ -7,6 +7,7 @@ local expression = require("gen.expression")
 local layout = require("templates.sumcheck.layout")
 
 local SMALL_BLOCK = 256
+local LARGE_BLOCK = 512
 local MAX_VARIABLES = 48 -- as LOG_MAX_SIZE in the runtime
 local ROUND_TRIP_SECONDS = 12e-6
 
@@ -57,14 +58,15 @@ local function specialises(job, variant)
   return points * products * weight <= SPECIALISE_LIMIT
 end
 
---- Whether a thread folds its value of each table at once, so that loads overlap. A narrow pipe
---- needs large blocks, whose threads have the registers for that only with two tables.
+--- Whether a thread folds its value of each table at once, so that loads overlap. In the largest
+--- blocks, later cards have the registers for that only with two tables.
 ---@param job Job
 ---@param variant Variant
 ---@return boolean
 local function folds_tables_together(job, variant)
-  local crowded = cards.is_narrow(job.target) and job.problem.variables > 2
-  return choices.has_small_products(job, variant) and not crowded
+  local _, later = layout.passes(job, variant)
+  local crowded = cards.needs_more_registers(job.target) and later.threads >= LARGE_BLOCK
+  return choices.has_small_products(job, variant) and not (crowded and job.problem.variables > 2)
 end
 
 ---@param job Job
