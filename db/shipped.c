@@ -128,18 +128,22 @@ Kinship shipped_kinship(const Model *shipped, const Model *wanted) {
   return shipped->capability == wanted->capability ? KIN_SIBLING : KIN_NONE;
 }
 
-/* The winner at the nearest shape that any such kin has measured. */
+/* The winner at the nearest shape that any such kin has measured. An imitation's serves only its
+ * own shape, since the defaults come from the imitations too, and follow the shape. */
 static bool find_winner(const Subject *subject, Kinship kin, const char *shape, Result *winner) {
   double nearest = INFINITY;
   Model model;
   const char *text = NULL;
   for (size_t i = 0; (text = shipped_text_at(i, &model)) != NULL; i++) {
     Result found = {0};
-    if (shipped_kinship(&model, &subject->model) == kin &&
-        read_result(find_case(text, subject->operation, subject->problem, shape, found.shape),
-                    &found) &&
-        shape_distance(shape, found.shape) < nearest) {
-      nearest = shape_distance(shape, found.shape);
+    if (shipped_kinship(&model, &subject->model) != kin ||
+        !read_result(find_case(text, subject->operation, subject->problem, shape, found.shape),
+                     &found)) {
+      continue;
+    }
+    double distance = shape_distance(shape, found.shape);
+    if (distance < nearest && (!model_is_imitated(&model) || strcmp(shape, found.shape) == 0)) {
+      nearest = distance;
       *winner = found;
     }
   }

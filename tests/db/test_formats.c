@@ -69,24 +69,40 @@ static void shipped_text_comes_back_at_the_nearest_shape(void **state) {
   text_free(&text);
 }
 
+/* Every file has this case. */
 static void a_card_gets_its_own_measurements_or_those_of_its_capability(void **state) {
   (void)state;
+  static const char SHAPE[] = "size=16777216,lanes=32,log_inv_rate=1";
   Result winner;
   Subject subject = {{.name = "Test Card", .capability = 11, .sm_count = 132},
                      "encode",
                      "field=gf128,preset=flock"};
-  assert_false(shipped_winner(&subject, "size=1024", &winner));
+  assert_false(shipped_winner(&subject, SHAPE, &winner));
   const char *text = NULL;
   for (size_t i = 0; (text = shipped_text_at(i, &subject.model)) != NULL; i++) {
     Results own;
-    ASSERT_OK(
-        shipped_results(text, subject.operation, subject.problem, "size=1024", &own, &test_error));
-    assert_true(own.count > 0 && shipped_winner(&subject, "size=1024", &winner));
+    ASSERT_OK(shipped_results(text, subject.operation, subject.problem, SHAPE, &own, &test_error));
+    assert_true(own.count > 0 && shipped_winner(&subject, SHAPE, &winner));
     assert_true(winner.seconds == own.items[0].seconds);
     free(own.items);
-    string_copy(subject.model.name, sizeof subject.model.name, "A Relative");
-    assert_true(shipped_winner(&subject, "size=1024", &winner));
+    bool serves_other_shapes = !model_is_imitated(&subject.model);
+    string_copy(subject.model.name, sizeof subject.model.name,
+                serves_other_shapes ? "A Relative" : "NVIDIA GeForce RTX 5090");
+    assert_true(shipped_winner(&subject, SHAPE, &winner));
+    assert_int_equal(shipped_winner(&subject, "size=1024", &winner), serves_other_shapes);
   }
+}
+
+/* Only the H200's file has flock's small commitments. */
+static void a_siblings_nearer_shape_comes_before_a_cards_own(void **state) {
+  (void)state;
+  static const char SHAPE[] = "size=1024,lanes=8,log_inv_rate=4";
+  Result winner;
+  Subject subject = {{.name = "NVIDIA H100 80GB HBM3", .capability = 90, .sm_count = 132},
+                     "commit",
+                     "field=gf128,preset=flock,suite=flock-sha256"};
+  assert_true(shipped_winner(&subject, SHAPE, &winner));
+  assert_string_equal(winner.shape, SHAPE);
 }
 
 int main(void) {
@@ -94,6 +110,7 @@ int main(void) {
       cmocka_unit_test(the_first_format_is_read_and_written),
       cmocka_unit_test(shipped_text_comes_back_at_the_nearest_shape),
       cmocka_unit_test(a_card_gets_its_own_measurements_or_those_of_its_capability),
+      cmocka_unit_test(a_siblings_nearer_shape_comes_before_a_cards_own),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
