@@ -139,8 +139,8 @@ gft_status store_results(Store *store, const Subject *subject, const char *shape
 gft_status store_winner(Store *store, const Subject *subject, const char *shape, Result *winner,
                         bool *found, gft_error *error);
 
-/* The same, from the measurements that ship with gftune, for this model or else its nearest kin
- * (see db/shipped.h). It touches no file. */
+/* The same, from the measurements that ship with gftune, for this model and its siblings, or else
+ * from an imitation at this very shape (see db/shipped.h). It touches no file. */
 bool shipped_winner(const Subject *subject, const char *shape, Result *winner);
 
 /* The best current finalist that keeps `pins`, at the nearest shape where a search with those very

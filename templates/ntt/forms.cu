@@ -1,4 +1,5 @@
-/* The windows of a pass whose form fixes them. They must agree with runtime/ops/ntt/windows.c. */
+/* The windows of a pass whose form fixes them. They must agree with what
+ * runtime/ops/ntt/windows.c lays out for a variant without tables. */
 #include "templates/ntt/transfers.cu"
 
 DEVICE u32 unrolled_window_count(u32 form) {

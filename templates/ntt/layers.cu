@@ -69,10 +69,10 @@ DEVICE Twiddle first_twiddle(const Window *window, const Layer *layer, const Til
   return twiddle;
 }
 
-/* A sparing product needs a second set of tables, which four butterflies repay. Where a twiddle has
+/* A block has 2^bit butterflies. Four repay the making of a sparing product's second tables. With
  * two, the pipes are equally busy if every other block is sparing. */
 DEVICE LayerKind block_kind(LayerKind kind, u32 bit, u32 block) {
-  bool repays = bit == 2 || (bit == 1 && block % 2 == 1);
+  bool repays = bit >= 2 || (bit == 1 && block % 2 == 1);
   return SPARING_PRODUCTS && kind == LAYER_TEAM_32 && repays ? LAYER_SPARING : kind;
 }
 

@@ -16,10 +16,11 @@ local LEAST_WIDTH = 4
 local WARP = 32
 local LONGEST_INLINE_PRODUCT = 100 -- instructions
 local LAUNCH_SECONDS = 3e-6
+local SPARING_SHARE = 1 / 3 -- of the products with fixed=table, in tiles 4 or 8 wide
 
 --- By the layers in registers, the threads on an SM that leave each enough registers.
 local SM_THREADS = { [3] = 1024, [4] = 512, [5] = 384 }
-local SM_THREADS_WITH_TABLES = 512
+local SM_THREADS_WITH_TABLES = { [3] = 512, [4] = 256, [5] = 256 }
 
 ---@param value integer
 ---@return integer
@@ -63,11 +64,10 @@ local function shared_bytes(job, variant)
   return element_bytes + -element_bytes % 16 + shared_parts(variant) * part_bytes
 end
 
---- With more layers, the code for tables overflows the instruction cache, and loses to clmad alone.
 ---@param variant Variant
 ---@return boolean
 local function has_tables(variant)
-  return (variant.fixed or "prepared") ~= "prepared" and variant.layers == 3
+  return (variant.fixed or "prepared") ~= "prepared"
 end
 
 --- The blocks that an SM should hold at once.
@@ -75,8 +75,8 @@ end
 ---@param variant Variant
 ---@return integer
 local function resident_blocks(job, variant)
-  local sm_threads = has_tables(variant) and SM_THREADS_WITH_TABLES or SM_THREADS[variant.layers]
-  local by_registers = sm_threads // passes.threads(variant)
+  local sm_threads = has_tables(variant) and SM_THREADS_WITH_TABLES or SM_THREADS
+  local by_registers = sm_threads[variant.layers] // passes.threads(variant)
   local by_memory = job.target.max_shared_bytes // shared_bytes(job, variant)
   return math.max(1, math.min(by_registers, by_memory))
 end
@@ -120,7 +120,8 @@ local function fewest_passes(job, tile, width)
   return 1 + math.ceil(math.max(0, layers - last) / (tile_bits - width_bits))
 end
 
---- A narrow pipe is slow over a tile, so every SM must get one. Large ones must save a pass.
+--- With a narrow pipe a tile takes long, so tiles are small enough for every SM to get some. The
+--- largest fills a small SM alone, and is used only where it saves a pass.
 ---@param job Job
 ---@return integer
 local function default_tile(job)
@@ -149,7 +150,8 @@ local own_axes = {
     values = function(_, chosen)
       return chosen.tile >> 5 >= LEAST_BLOCK and { 3, 4, 5 } or { 3, 4 }
     end,
-    -- A small SM holds only one or two tiles, so each needs more threads. Tables need 3 too.
+    -- A small SM holds only one or two tiles, so each needs more threads. A narrow pipe needs
+    -- tables, which lose with more layers.
     default = function(job)
       return (cards.has_small_sm(job.target) or cards.is_narrow(job.target)) and 3 or 4
     end,
@@ -247,22 +249,35 @@ for _, axis in ipairs(arithmetic_axes) do
   end
 end
 
+local FIXED = { "prepared", "mixed", "table" }
+
+---@param job Job
+---@param chosen Variant
+---@return boolean
+local function can_have_tables(job, chosen)
+  local splits = job.field.words == 2 and chosen.clmul == "clmad" and chosen.karatsuba == 1
+  local compact = splits and chosen.unroll ~= "yes" and not job.field.tower
+  return compact and not has_long_products(job, chosen)
+end
+
 --- The axes that stand last in every template of transforms.
 ---@type Axis[]
 passes.last_axes = {
   {
     name = "fixed",
     about = "products by twiddles are by clmad alone, or take one third or up to two from tables",
+    -- With more than 3 layers, the code for tables overflows the instruction cache.
     values = function(job, chosen)
-      local splits = job.field.words == 2 and chosen.clmul == "clmad" and chosen.karatsuba == 1
-      local compact = splits and chosen.unroll ~= "yes" and not job.field.tower
-      local offered = compact and not has_long_products(job, chosen)
-      return offered and { "prepared", "mixed", "table" } or {}
+      return can_have_tables(job, chosen) and (chosen.layers == 3 and FIXED or { "prepared" }) or {}
+    end,
+    accepts = function(job, chosen, value)
+      return can_have_tables(job, chosen) and (value == "mixed" or value == "table")
     end,
     default = function(job, chosen)
       return cards.is_narrow(job.target) and chosen.layers == 3 and "table" or "prepared"
     end,
     plain = "prepared",
+    group = "tile",
   },
   arithmetic.convert_axis("once"),
 }
@@ -285,7 +300,7 @@ function passes.constants(job, variant)
     REVERSAL = job.problem.preset == "binius64",
     SHORT_TWIDDLES = passes.has_short_twiddles(job),
     TWIDDLE_TABLES = has_tables(variant),
-    SPARING_PRODUCTS = has_tables(variant) and variant.fixed == "table",
+    SPARING_PRODUCTS = variant.fixed == "table",
     WORKING_BASIS = arithmetic.working_basis(variant),
     ASYNC_LOADS = variant.load == "async",
     TABULATE_BLOCK = TABULATE_BLOCK,
@@ -332,12 +347,15 @@ function passes.work(job, variant)
   local words = math.ceil(job.field.bytes / 4)
   -- The middle size of team stands for them all.
   local product = has_tables(variant) and "gf_mul_team8_add" or "gf_mul_prepared_add"
+  local products = elements / 2 * (layers - short_layers)
+  local sparing = variant.fixed == "table" and SPARING_SHARE * products or nil
   local changes = arithmetic.working_basis(variant) and elements or nil
   return {
     calls = {
       gf_enter = changes,
       gf_leave = changes,
-      [product] = elements / 2 * (layers - short_layers),
+      [product] = products - (sparing or 0),
+      gf_mul_team32_sparing_add = sparing,
       gf_mul_short57_add = short and elements / 2 * short_layers or nil,
     },
     bytes = ((shape.size or 1) + elements * (2.0 * count - 1)) * job.field.bytes,

@@ -41,8 +41,8 @@ DEVICE void run_window(const Pass *pass, const Window *window, const Tile *tile,
   }
 #endif
   /* In band 0, the top window's layers start at block 0, whose twiddle is zero and needs no
-   * products. Code for that is worth having in the unrolled passes, but for the last, which has
-   * many bands, and where products are so dear that they use tables. */
+   * products. Early unrolled passes have code for that, and so do passes with tables, whose
+   * products are dear. A last pass has too many bands for it to matter. */
   bool unrolled_early = form >= FORM_COLUMN_BIT && (form & FORM_SHORT) == 0;
   bool skips_zeros = unrolled_early || (TWIDDLE_TABLES && form == FORM_ANY);
   if (skips_zeros && window->low_bit == THREAD_BITS && tile->band == 0) {

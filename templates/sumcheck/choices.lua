@@ -77,12 +77,14 @@ local WINNERS = {
 local SMALL_GRIDS =
   { first = 2, rounds = 2, inner = 1, tail = 4, block = 128, items = 1, registers = 168 }
 
---- A scheduler has a narrow pipe to itself, so each needs its share of every slice's warps.
---- Short tables have too few tiles for such blocks.
+--- Each of an SM's four schedulers has its own part of the pipe. Large blocks give each a warp
+--- of every slice, and so equal work. But short tables have too few tiles for such blocks, and
+--- towers or a fourth table would spill in them.
 ---@param job Job
 ---@return table<string, integer>
 local function on_narrow_pipe(job)
-  local block = (job.shape.size or 0) >= LEAST_LONG_TABLE and 512 or nil
+  local fits = not job.field.tower and job.problem.variables <= 3
+  local block = fits and (job.shape.size or 0) >= LEAST_LONG_TABLE and 512 or nil
   return setmetatable({ block = block, tail = 6 }, { __index = SMALL_GRIDS })
 end
 

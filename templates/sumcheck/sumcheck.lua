@@ -7,7 +7,6 @@ local expression = require("gen.expression")
 local layout = require("templates.sumcheck.layout")
 
 local SMALL_BLOCK = 256
-local LARGE_BLOCK = 512
 local MAX_VARIABLES = 48 -- as LOG_MAX_SIZE in the runtime
 local ROUND_TRIP_SECONDS = 12e-6
 
@@ -58,15 +57,15 @@ local function specialises(job, variant)
   return points * products * weight <= SPECIALISE_LIMIT
 end
 
---- Whether a thread folds its value of each table at once, so that loads overlap. In the largest
---- blocks, later cards have the registers for that only with two tables.
+--- Whether a thread folds its value of each table at once, so that loads overlap. Beside the grids
+--- of degree 3 and up that a narrow pipe gets, later cards have the registers for only two tables.
 ---@param job Job
 ---@param variant Variant
 ---@return boolean
 local function folds_tables_together(job, variant)
-  local _, later = layout.passes(job, variant)
-  local crowded = cards.needs_more_registers(job.target) and later.threads >= LARGE_BLOCK
-  return choices.has_small_products(job, variant) and not (crowded and job.problem.variables > 2)
+  local is_tight = cards.needs_more_registers(job.target) and cards.is_narrow(job.target)
+  local is_large = job.problem.degree >= 3 and variant.rounds > 1 and job.problem.variables > 2
+  return choices.has_small_products(job, variant) and not (is_tight and is_large)
 end
 
 ---@param job Job
