@@ -34,9 +34,9 @@ typedef struct Field {
   uint64_t form_inverse;
 
   /* What multiplication works from. */
-  bool accelerated;       /* by the CPU's carry-less multiply; clear it to get portable C */
-  Element aligned_tail;   /* of the modulus shifted up to a degree of 64 words */
-  Element reciprocal;     /* x^(128 words) over that modulus, without its leading term */
+  bool accelerated;     /* by the CPU's carry-less multiply; clear it to get portable C */
+  Element aligned_tail; /* of the modulus shifted up to a degree of 64 words */
+  Element reciprocal;   /* x^(128 words) over that modulus, without its leading term */
   /* In tower8, for a tower. The logarithm of 0 is 510, where the exponentials turn to zeros. */
   uint16_t logarithm[256];
   uint8_t exponential[2 * 510 + 1];

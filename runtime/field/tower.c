@@ -32,7 +32,7 @@ static Value to_value(const Element *element) {
 /* Defines a level's product, by Karatsuba's method, and its product by the X that it adds. With the
  * bits as constants it is four times as fast as a recursion, which matters to sumcheck's rounds. */
 #define LEVEL(name, below, bits, Type)                                                             \
-  static inline Type name##_times_x(const Field *field, Type a) {                                  \
+  __attribute__((unused)) static inline Type name##_times_x(const Field *field, Type a) {          \
     Halves x = split(a, bits);                                                                     \
     return (Type)join(x.high, x.low ^ below##_times_x(field, x.high), bits);                       \
   }                                                                                                \
