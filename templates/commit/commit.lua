@@ -27,8 +27,8 @@ local function hashes_from_tiles(job)
   return job.field.bytes == 16
 end
 
---- Specialised warps won on Hopper, from 2^13 leaves to 2^20. They have too few registers for the
---- tables that a narrow pipe needs, and other cards have not been measured.
+--- Specialised warps won on Hopper, from 2^13 leaves to 2^20. With a narrow pipe's tables they
+--- gain little, and can spill. Other cards have not been measured.
 ---@param job Job
 ---@return string
 local function default_strategy(job)
