@@ -26,7 +26,9 @@ Method.__index = Method
 
 local method = {}
 
-local MOST_MASKS = 3
+--- The bits of factors that masks can stand in for. Factors of one bit are those of the baseline
+--- `method=multiply`, which is there to multiply.
+local TINY = { [2] = true, [3] = true }
 
 ---@param field Field
 ---@param variant Variant
@@ -115,7 +117,7 @@ end
 ---@param addend Wide
 ---@return Wide
 function Method:multiply_short(a, t, bits, addend)
-  local by_masks = bits <= MOST_MASKS and self.reduction.name == "shift"
+  local by_masks = TINY[bits] and self.reduction.name == "shift"
   local multiplier = by_masks and multipliers.masks or self.multiplier
   local product = karatsuba.product(a, t:known_below(bits), self.depth, multiplier)
   return self:reduce(product, self.field.degree + bits - 1, addend)
