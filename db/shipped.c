@@ -128,37 +128,42 @@ Kinship shipped_kinship(const Model *shipped, const Model *wanted) {
   return shipped->capability == wanted->capability ? KIN_SIBLING : KIN_NONE;
 }
 
-/* The winner at the nearest shape that any such kin has measured. An imitation's serves only its
- * own shape, since the defaults come from the imitations too, and follow the shape. */
-static bool find_winner(const Subject *subject, Kinship kin, const char *shape, Result *winner) {
-  double nearest = INFINITY;
+/* How well a shipped winner suits a plan. */
+typedef struct Fit {
+  Kinship kin;
+  double distance;
+} Fit;
+
+/* Real cards come before imitations, then the nearer shape, then the nearer kin. */
+static bool fits_better(Fit a, Fit b) {
+  if (a.kin < KIN_IMITATED && b.kin < KIN_IMITATED && a.distance != b.distance) {
+    return a.distance < b.distance;
+  }
+  return a.kin < b.kin;
+}
+
+/* An imitation's winner serves only its own shape, since the defaults come from the imitations too,
+ * and follow the shape. */
+bool shipped_winner(const Subject *subject, const char *shape, Result *winner) {
+  Fit best = {.kin = KIN_NONE};
   Model model;
   const char *text = NULL;
   for (size_t i = 0; (text = shipped_text_at(i, &model)) != NULL; i++) {
+    Kinship kin = shipped_kinship(&model, &subject->model);
     Result found = {0};
-    if (shipped_kinship(&model, &subject->model) != kin ||
+    if (kin == KIN_NONE ||
         !read_result(find_case(text, subject->operation, subject->problem, shape, found.shape),
                      &found)) {
       continue;
     }
-    double distance = shape_distance(shape, found.shape);
-    if (distance < nearest && (!model_is_imitated(&model) || strcmp(shape, found.shape) == 0)) {
-      nearest = distance;
+    Fit fit = {kin, shape_distance(shape, found.shape)};
+    bool serves = !model_is_imitated(&model) || strcmp(shape, found.shape) == 0;
+    if (serves && fits_better(fit, best)) {
+      best = fit;
       *winner = found;
     }
   }
-  return nearest < INFINITY;
-}
-
-bool shipped_winner(const Subject *subject, const char *shape, Result *winner) {
-  Result siblings;
-  bool has_own = find_winner(subject, KIN_SAME, shape, winner);
-  if (find_winner(subject, KIN_SIBLING, shape, &siblings) &&
-      (!has_own || shape_distance(shape, siblings.shape) < shape_distance(shape, winner->shape))) {
-    *winner = siblings;
-    return true;
-  }
-  return has_own || find_winner(subject, KIN_IMITATED, shape, winner);
+  return best.kin != KIN_NONE;
 }
 
 void shipped_write_model(Text *text, const Model *model) {
