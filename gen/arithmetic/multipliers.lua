@@ -44,6 +44,16 @@ end
 
 multipliers.shifts = { low = shifts(0), high = shifts(-64) }
 
+--- The word if a bit of the half is set, and else zero.
+---@param word Node
+---@param half Node
+---@param bit integer
+---@return Node
+local function picked(word, half, bit)
+  local mask = node.make("spread", { half }, bit)
+  return node.join(node.low(word) & mask, node.high(word) & mask)
+end
+
 --- The sum of a's shifts, each plus `offset`, that the bits of a small factor pick.
 ---@param offset integer
 ---@return fun(a: Node, small: Node): Node
@@ -51,8 +61,7 @@ local function masks(offset)
   return function(a, small)
     local terms = {}
     for bit = 0, poly.bit_length(small.possible) - 1 do
-      local mask, shifted = node.make("spread", { node.low(small) }, bit), a << (bit + offset)
-      terms[bit + 1] = node.join(node.low(shifted) & mask, node.high(shifted) & mask)
+      terms[bit + 1] = picked(a << (bit + offset), node.low(small), bit)
     end
     return node.sum(terms)
   end
@@ -123,11 +132,7 @@ multipliers.lop3 = {
   subroutine = function(a, b)
     local low, high = node.ZERO, node.ZERO
     for bit = 31, 0, -1 do
-      local function row(half)
-        local mask = node.make("spread", { half }, bit)
-        return node.join(node.low(a) & mask, node.high(a) & mask)
-      end
-      local lower, upper = row(node.low(b)), row(node.high(b))
+      local lower, upper = picked(a, node.low(b), bit), picked(a, node.high(b), bit)
       high = (high << 1) ~ (low >> 63) ~ (upper >> 32)
       low = (low << 1) ~ lower ~ (upper << 32)
     end
