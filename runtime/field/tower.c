@@ -77,6 +77,9 @@ static Value multiply(const Field *field, Value a, Value b) {
   if (both >> TABLE_BITS == 0) {
     return table_mul(field, (uint64_t)a, (uint64_t)b);
   }
+  if (both >> 16 == 0) {
+    return tower16_mul(field, (uint64_t)a, (uint64_t)b);
+  }
   if (both >> 32 == 0) {
     return tower32_mul(field, (uint64_t)a, (uint64_t)b);
   }
