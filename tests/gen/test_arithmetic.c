@@ -23,11 +23,12 @@ typedef enum Output {
   PREPARED,
   PREPARED_PLUS,
   PARTIAL,
-  SHORT_3,
+  SHORT_5,
   SHORT_57,
   SHORT_69,
   PACKED_PRODUCT,
   PACKED_SQUARE,
+  SHORT_3,
   OUTPUTS
 } Output;
 
@@ -63,13 +64,14 @@ static const char KERNEL[] = KERNEL_TEXT(
       out[6 * WARP] = gf_add(gf_mul_prepared(a, gf_factor_add(r, gf_prepare(c))), gf_zero());
       out[7 * WARP] = gf_mul_prepared_add(a, r, c);
       out[8 * WARP] = gf_partial_reduce_add(gf_partial_accumulate(part, c, r), c);
-      out[9 * WARP] = gf_mul_short3_add(a, below(b, 3), c);
+      out[9 * WARP] = gf_mul_short5_add(a, below(b, 5), c);
       out[10 * WARP] = gf_mul_short57_add(a, below(b, 57), c);
       out[11 * WARP] = gf_mul_short69_add(a, below(b, 69), c);
       PACKED(out[12 * WARP] = gf_mul(a, b); out[13 * WARP] = gf_square(a));
+      out[14 * WARP] = gf_mul_short3_add(a, below(b, 3), c);
     });
 
-/* A small field's packed functions take over the last two outputs. */
+/* A small field's packed functions take over their two outputs. */
 static const char PACKING[] =
     "#if ELEMENT_BYTES < 8\n"
     "#define PACKED(plain) \\\n"
@@ -146,6 +148,8 @@ static Element expected(const Field *field, Output output, Element a, Element b,
     return field_add(field, field_mul(field, field_add(field, a, c), b), c);
   case SHORT_3:
     return field_add(field, field_mul(field, a, below(b, 3)), c);
+  case SHORT_5:
+    return field_add(field, field_mul(field, a, below(b, 5)), c);
   case SHORT_57:
     return field_add(field, field_mul(field, a, below(b, 57)), c);
   case SHORT_69:

@@ -10,6 +10,7 @@ static const struct {
 } VARIANTS[] = {
     {"mul", "clmul=bitslice", NULL},
     {"ntt", "load=async", NULL},
+    {"ntt", "unroll=no,fixed=mixed", NULL},
     {"ntt", "layers=3,fixed=table", NULL},
     {"ntt", "convert=once", "tower128"},
     {"ntt", NULL, "goldilocks"},

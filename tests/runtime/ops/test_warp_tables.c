@@ -13,8 +13,10 @@ static void assert_plan_right(const char *operation, gft_plan_options options, c
 /* Tiles 4 wide have teams of 4 lanes and of a warp, and tiles 8 wide have teams of 8. */
 static void twiddle_tables_match_the_reference(void **state) {
   (void)state;
-  assert_plan_right("ntt", (gft_plan_options){.size = 4 << 8, .lanes = 4, .inverse = 1},
-                    "karatsuba=1,reduce=shift,tile=1024,layers=3,fixed=table");
+  gft_plan_options inverse = {.size = 4 << 8, .lanes = 4, .inverse = 1};
+  assert_plan_right("ntt", inverse, "karatsuba=1,reduce=shift,tile=1024,layers=3,fixed=table");
+  assert_plan_right("ntt", inverse,
+                    "karatsuba=1,reduce=shift,tile=1024,layers=4,unroll=no,fixed=table");
   gft_plan_options flock = {.size = 8 << 7, .lanes = 8, .preset = "flock", .log_inv_rate = 1};
   assert_plan_right("encode", flock, "karatsuba=1,reduce=shift,tile=1024,layers=3,fixed=mixed");
   /* Its 8 layers do not share out evenly among the windows. */
