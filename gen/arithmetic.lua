@@ -224,13 +224,15 @@ end
 ---@type table<Routine, number>
 local repeated_logic = setmetatable({}, { __mode = "k" })
 
---- The logic instructions that a product spends on its second factor alone: in its own circuit, and
---- in functions of that factor, such as a tower's change of basis.
+--- The logic instructions that a product spends on its second factor alone: in its own circuit, as
+--- for a team's tables, and in functions of that factor, such as a tower's change of basis.
 ---@param product Routine
 ---@return number
 local function second_factor_logic(product)
   local factor = product.parameters[2]
-  local logic = counts.logic_on(product.outputs or {}, factor.words)
+  local fixed = { product.definition.place }
+  table.move(factor.words, 1, #factor.words, #fixed + 1, fixed)
+  local logic = counts.logic_on(product.outputs or {}, fixed)
   for name in (product.definition.body or ""):gmatch("gf_([%w_]+)%(" .. factor.name .. "%)") do
     logic = logic + assert(product.library:routine(name)).counts.logic
   end

@@ -194,6 +194,7 @@ local function work(job, variant)
   local bytes_saved = is_joint(variant) and positions * leaf_bytes or 0
   return {
     calls = encoding.calls,
+    chained = encoding.chained,
     bytes = encoding.bytes + hashing.bytes - bytes_saved,
     logic = encoding.logic + hashing.logic,
     seconds = encoding.seconds + hashing.seconds,

@@ -350,7 +350,10 @@ function passes.work(job, variant)
   local products = elements / 2 * (layers - short_layers)
   local sparing = variant.fixed == "table" and SPARING_SHARE * products or nil
   local changes = arithmetic.working_basis(variant) and elements or nil
+  local window_twiddles = (1 << variant.layers) - 1
+  local window_products = variant.layers << variant.layers - 1
   return {
+    chained = has_tables(variant) and 1 - window_twiddles / window_products or nil,
     calls = {
       gf_enter = changes,
       gf_leave = changes,

@@ -76,6 +76,20 @@ describe("the cost model", function()
     assert.same({ schoolbook, split + 2 }, { logic(0), logic(1) })
   end)
 
+  it("finds an RTX 5090's encoder bound by clmad, and faster with more tables", function()
+    local job = jobs.new({
+      template_path = "templates/ntt/passes.lua",
+      problem = "field=gf128,preset=flock",
+      facts = "modulus=0x100000000000000000000000000000087",
+      shape = "size=16777216,lanes=32,log_inv_rate=1",
+      target = job_on("RTX 5090").target,
+    })
+    local tables, mixed = predict(job, { fixed = "table" }), predict(job, { fixed = "mixed" })
+    assert.equal("clmad", tables.limit)
+    assert.is_true(tables.seconds < 0.97 * mixed.seconds)
+    assert.is_true(mixed.seconds < predict(job, { fixed = "prepared" }).seconds)
+  end)
+
   it("finds what limits occupancy", function()
     local card, entry = cards.named("H200"), { block = 256 }
     assert.equal(1, cost.occupancy(card, entry, "all", 32))
