@@ -1,6 +1,6 @@
 /* Squares of 32 by 32 bits, which a thread loads and transposes in its registers. */
-#include "prelude/select.h"
 #include "templates/bits/arguments.h"
+#include "templates/common/runs.cu"
 
 typedef struct Square {
   u32 word[32];
@@ -43,21 +43,6 @@ DEVICE Square load_square(BitRows rows, u64 first_row, u64 byte) {
     append_ragged(&square, rows, offset + i * rows.row_bytes);
   }
   return square;
-}
-
-/* Exchanges the upper `run` bits of each pair of runs in `first` with the lower ones in `second`.
- */
-DEVICE void exchange_runs(u32 *first, u32 *second, u32 run) {
-  u32 x = *first;
-  u32 y = *second;
-  if (run >= 8) {
-    *first = permute_bytes(x, y, run == 16 ? 0x5410 : 0x6240);
-    *second = permute_bytes(x, y, run == 16 ? 0x7632 : 0x7351);
-  } else {
-    u32 lower = ~0U / ((1U << run) + 1);
-    *first = select_bits(lower, x, y << run);
-    *second = select_bits(lower, x >> run, y);
-  }
 }
 
 DEVICE Square transposed(Square square) {

@@ -1,25 +1,12 @@
 /* mul and mulchain by bit-slicing. A thread's chunks hold 32 elements, which it transposes so that
  * each word has one coefficient of them all. */
+#include "templates/common/runs.cu"
 #include "templates/elementwise/tile.cu"
 
 /* The chunks' words are transposed in LIMBS square blocks of ROWS rows. Elements narrower than a
  * word make several such blocks side by side. */
 #define LIMBS (ELEMENT_BYTES < 4 ? 1 : ELEMENT_BYTES / 4)
 #define ROWS (8 * ELEMENT_BYTES / LIMBS)
-
-/* Exchanges the odd fields of `span` bits in one word with the even fields in another. */
-DEVICE void exchange(u32 *first, u32 *second, u32 span) {
-  u32 x = *first;
-  u32 y = *second;
-  if (span >= 8) {
-    *first = permute_bytes(x, y, span == 8 ? 0x6240 : 0x5410);
-    *second = permute_bytes(x, y, span == 8 ? 0x7351 : 0x7632);
-  } else {
-    u32 even = ~0U / ((1U << span) + 1);
-    *first = x ^ ((x ^ y << span) & ~even);
-    *second = y ^ ((y ^ x >> span) & even);
-  }
-}
 
 /* This is its own inverse. */
 DEVICE void transpose(Sliced *value) {
@@ -28,7 +15,7 @@ DEVICE void transpose(Sliced *value) {
     UNROLL
     for (u32 i = 0; i < LIMBS * ROWS; i++) {
       if ((i & span) == 0) {
-        exchange(&value->word[i], &value->word[i + span], span);
+        exchange_runs(&value->word[i], &value->word[i + span], span);
       }
     }
   }

@@ -4,6 +4,7 @@
  * An output's plane is then the sum of the planes that a byte of NETWORK names. With the sums of
  * the four low planes and of the four high ones at hand, that is one instruction. NETWORK is
  * constant and the loops are unrolled, so the compiler keeps only the sums that are used. */
+#include "templates/common/runs.cu"
 #include "templates/matrix/share.cu"
 
 enum {
@@ -19,13 +20,9 @@ DEVICE Share transpose_planes(Share share) {
   UNROLL
   for (u32 step = 0; step < 3 * PLANES; step++) {
     u32 distance = 1U << step / PLANES;
-    u32 mask = distance == 1 ? 0x55555555 : distance == 2 ? 0x33333333 : 0x0f0f0f0f;
-    if ((step % PLANES & distance) == 0) {
-      u32 *first = plane(&share, step % PLANES);
-      u32 *second = plane(&share, step % PLANES + distance);
-      u32 lower = select_bits(mask, *first, *second << distance);
-      *second = select_bits(mask, *first >> distance, *second);
-      *first = lower;
+    u32 index = step % PLANES;
+    if ((index & distance) == 0) {
+      exchange_runs(plane(&share, index), plane(&share, index + distance), distance);
     }
   }
   return share;
