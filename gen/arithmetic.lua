@@ -230,9 +230,7 @@ local repeated_logic = setmetatable({}, { __mode = "k" })
 ---@return number
 local function second_factor_logic(product)
   local factor = product.parameters[2]
-  local fixed = { product.definition.place }
-  table.move(factor.words, 1, #factor.words, #fixed + 1, fixed)
-  local logic = counts.logic_on(product.outputs or {}, fixed)
+  local logic = counts.logic_on(product.outputs or {}, factor.words)
   for name in (product.definition.body or ""):gmatch("gf_([%w_]+)%(" .. factor.name .. "%)") do
     logic = logic + assert(product.library:routine(name)).counts.logic
   end

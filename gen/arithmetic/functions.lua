@@ -19,7 +19,6 @@ local wide = require("gen.arithmetic.wide")
 ---@field image? fun(field: Field, i: integer, name: string): Poly what bit i of a parameter adds
 ---@field meaning? fun(i: integer): Poly of the result's bit i, if it is in another basis
 ---@field shared? string the parameter that is the same in all of a team's lanes
----@field place? Node a lane's place in its team
 ---@field body? string
 ---@field users_body? string replaces `body` in users' code, which the tuner may never check
 ---@field calls? table<string, number> how often `body` calls each function, if it has loops

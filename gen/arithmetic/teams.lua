@@ -71,7 +71,6 @@ function teams.find(method, name)
     signature = "Element (Element a, Factor r, Element c)",
     factors = { "a", "r" },
     shared = "r",
-    place = lookup.place(product.bits),
     build = function(_, a, r, c)
       return method.preparation.finish(method, prepared.split_parts(a, r, blocks), c)
     end,

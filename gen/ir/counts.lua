@@ -32,20 +32,40 @@ function counts.add(total, part, times)
   end
 end
 
+--- The nodes that follow from some words and from the lane's place alone.
+---@param order Node[]
+---@param words Node[]
+---@return table<Node, boolean>
+local function following_from(order, words)
+  local follows = {}
+  for _, word in ipairs(words) do
+    follows[word] = true
+  end
+  for _, word in ipairs(order) do
+    local all = #word > 0
+    for _, operand in ipairs(word) do
+      all = all and follows[operand] ~= nil
+    end
+    follows[word] = follows[word] or word.is_place or all or nil
+  end
+  return follows
+end
+
 --- A LOP3 is any function of three inputs, so a tree of Boolean operations with n leaves takes
---- n // 2 of them. Calls are left to the caller.
+--- n // 2 of them. Calls are left to the caller. What follows from the lane's place is not counted,
+--- since a thread works it out only once.
 ---@param outputs Node[]
 ---@return Counts
 function counts.of(outputs)
   local order, uses = circuit.order(outputs)
   local total = counts.none()
-  local leaves = {}
+  local leaves, settled = {}, following_from(order, {})
   for _, word in ipairs(order) do
     local is_left_shift = word.operation == "shift" and word.constant > 0
-    counts.add(total, COSTS[word.operation] or {}, is_left_shift and 0 or 1)
+    counts.add(total, COSTS[word.operation] or {}, (is_left_shift or settled[word]) and 0 or 1)
     if word.operation == "imad" and word.possible >> 32 == 0 then
       total.short_imad = total.short_imad + 1
-    elseif BOOLEAN[word.operation] then
+    elseif BOOLEAN[word.operation] and not settled[word] then
       leaves[word] = word.operation == "mask" and 1 or 0
       for _, operand in ipairs(word) do
         local inner = uses[operand] == 1 and leaves[operand] or 1
@@ -64,19 +84,11 @@ end
 ---@param operand Node[] its words
 ---@return number
 function counts.logic_on(outputs, operand)
-  local is_alone, handed_on = {}, {}
-  for _, word in ipairs(operand) do
-    is_alone[word] = true
-  end
-  for _, word in ipairs((circuit.order(outputs))) do
-    local alone = {}
+  local order, handed_on = circuit.order(outputs), {}
+  local is_alone = following_from(order, operand)
+  for _, word in ipairs(order) do
     for _, input in ipairs(word) do
-      alone[#alone + 1] = is_alone[input] and input or nil
-    end
-    if #word > 0 and #alone == #word then
-      is_alone[word] = true
-    else
-      table.move(alone, 1, #alone, #handed_on + 1, handed_on)
+      handed_on[#handed_on + 1] = is_alone[input] and not is_alone[word] and input or nil
     end
   end
   return counts.of(handed_on).logic

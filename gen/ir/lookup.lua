@@ -13,7 +13,9 @@ local lookup = {}
 ---@param bits integer
 ---@return Node
 function lookup.place(bits)
-  return node.input(("(thread_index() %% %d)"):format(1 << bits), (1 << bits) - 1, 32)
+  local place = node.input(("(thread_index() %% %d)"):format(1 << bits), (1 << bits) - 1, 32)
+  place.is_place = true
+  return place
 end
 
 --- The sum of one term for each set bit of the lane's place.

@@ -14,6 +14,7 @@ local operations = require("gen.ir.operations")
 ---@field depth integer the longest path from an input
 ---@field hash integer of the whole expression, so that order never depends on history
 ---@field name? string an input's C expression
+---@field is_place? boolean an input that is a lane's place in its team
 ---@operator bxor(Node): Node
 ---@operator band(integer|Node): Node
 ---@operator shl(integer): Node
