@@ -209,17 +209,30 @@ local function squeezed(name)
   return (name:lower():gsub("[%s_-]", ""))
 end
 
+--- Whether a text is part of a card's name. It may not stop within a number: an A10 is no A100.
+---@param typed string
+---@param card Card
+---@return boolean
+local function abbreviates(typed, card)
+  local name, part = squeezed(card.name), squeezed(typed)
+  local _, last = name:find(part, 1, true)
+  return part ~= "" and last ~= nil and not name:find("^%d%d", last)
+end
+
 --- The card that a user means by its name, by part of it, or by a driver's whole name for it.
 ---@param typed string
 ---@return Card
 function cards.find(typed)
+  if typed:find(",") then
+    failure.argument("'%s' is a list of cards: name just one", typed)
+  end
   local names, matches = {}, {}
   for index, card in ipairs(cards.known) do
     if squeezed(card.name) == squeezed(typed) or cards.named(typed:upper()) == card then
       return card
     end
     names[index] = card.name
-    matches[#matches + 1] = squeezed(card.name):find(squeezed(typed), 1, true) and card.name or nil
+    matches[#matches + 1] = abbreviates(typed, card) and card.name or nil
   end
   if #matches == 0 then
     failure.argument("no card matches '%s': choose from %s", typed, table.concat(names, ", "))
