@@ -2,7 +2,16 @@
 
 local arithmetic = require("gen.arithmetic")
 local axes = require("gen.axes")
+local cards = require("gen.cards")
 local tile = require("templates.elementwise.tile")
+
+--- Changing the basis of many small elements at once can spill.
+---@param job Job
+---@return integer
+local function usual_items(job)
+  local is_crowded = job.field.tower and tile.packed(job)
+  return is_crowded and cards.needs_more_registers(job.target) and 2 or 4
+end
 
 ---@type Template
 return {
@@ -12,7 +21,7 @@ return {
     axes.defer({ 1, 2, 4, 8, 16, 32, 64, "all" }, "all"),
     tile.shape_axes(
       axes.block({ 128, 256, 512, 1024 }, 512),
-      tile.items(tile.inputs(2), 256, 4),
+      tile.items(tile.inputs(2), 256, usual_items),
       axes.waves({ 1, 2, 3, 4, 6, 8, 16, 32 }, 2)
     ),
   },

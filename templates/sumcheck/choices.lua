@@ -124,6 +124,16 @@ local function usual(axis)
   end
 end
 
+--- Limbs of tower128 fill the usual cap even on Hopper.
+---@param job Job
+---@param chosen Variant
+---@return integer
+local function usual_registers(job, chosen)
+  local is_full = job.field.tower and job.field.words == 2
+  return is_full and cards.needs_more_registers(job.target) and LARGE.registers
+    or usual("registers")(job, chosen)
+end
+
 --- Registers bound the points in a thread, and the size of a block bounds the slices.
 ---@param job Job
 ---@param chosen Variant
@@ -207,7 +217,7 @@ choices.AXES = {
     name = "registers",
     about = "the most that a thread may use",
     values = { 64, 96, 128, 168, 255 },
-    default = usual("registers"),
+    default = usual_registers,
   },
   {
     name = "threads",

@@ -62,7 +62,32 @@ static size_t count_misfits(const Compiler *compiler, const Job *job, const Sour
   return misfits;
 }
 
+/* Those of the defaults and of any shipped winner, unless `seen` has their sources. */
+static size_t count_case_misfits(const Compiler *compiler, const Card *card,
+                                 const Operation *operation, const gft_plan_options *options,
+                                 Text *seen) {
+  Request *request = NULL;
+  ASSERT_OK(request_create(&request, operation, options, &test_error));
+  Job job = request_job(request, &card->target);
+  Subject subject = request_subject(request, &card->target.model);
+  Result shipped;
+  bool ships = shipped_winner(&subject, job.shape, &shipped);
+  size_t misfits = 0;
+  for (int hinted = 0; hinted <= ships; hinted++) {
+    Source source = write_default(&job, hinted ? shipped.variant : NULL);
+    if (strstr(text_string(seen), source.hash.hex) == NULL) {
+      text_printf(seen, "%s ", source.hash.hex);
+      misfits += count_misfits(compiler, &job, &source);
+    }
+    text_free(&source.text);
+  }
+  request_free(request);
+  return misfits;
+}
+
 static void defaults_spill_nothing_and_fill_an_sm(void **state) {
+  static const char *const TOWERS[][2] = {
+      {"sumcheck", "tower128"}, {"mul", "tower128"}, {"dot", "tower32"}};
   Card card;
   ASSERT_OK(card_find(&card, generator, *state, &test_error));
   Compiler *compiler = test_nvrtc(card.target.model.capability);
@@ -72,25 +97,18 @@ static void defaults_spill_nothing_and_fill_an_sm(void **state) {
   }
   size_t misfits = 0;
   Text seen = {0};
-  for (size_t i = 0; operation_at(i) != NULL; i++) {
-    const Operation *operation = operation_at(i);
+  const Operation *operation = NULL;
+  for (size_t i = 0; (operation = operation_at(i)) != NULL; i++) {
     for (size_t k = 0; k < operation->case_count; k++) {
-      Request *request = NULL;
-      ASSERT_OK(request_create(&request, operation, &operation->cases[k].options, &test_error));
-      Job job = request_job(request, &card.target);
-      Subject subject = request_subject(request, &card.target.model);
-      Result shipped;
-      bool ships = shipped_winner(&subject, job.shape, &shipped);
-      for (int hinted = 0; hinted <= ships; hinted++) {
-        Source source = write_default(&job, hinted ? shipped.variant : NULL);
-        if (strstr(text_string(&seen), source.hash.hex) == NULL) {
-          text_printf(&seen, "%s ", source.hash.hex);
-          misfits += count_misfits(compiler, &job, &source);
-        }
-        text_free(&source.text);
-      }
-      request_free(request);
+      misfits +=
+          count_case_misfits(compiler, &card, operation, &operation->cases[k].options, &seen);
     }
+  }
+  for (size_t i = 0; i < COUNT_OF(TOWERS); i++) {
+    ASSERT_OK(operation_find(&operation, TOWERS[i][0], &test_error));
+    gft_plan_options options = operation->cases[0].options;
+    options.field = TOWERS[i][1];
+    misfits += count_case_misfits(compiler, &card, operation, &options, &seen);
   }
   text_free(&seen);
   compiler_close(compiler);
