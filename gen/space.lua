@@ -289,7 +289,19 @@ function space.enumerate(job, pins, limit)
   return #found <= (limit or #found) and rank(job, found) or {}
 end
 
---- The variants that differ from `variant` in one group of axes, and elsewhere only if they must.
+--- The variants that differ from `variant` in some groups of axes, and elsewhere only if they must.
+---@param job Job
+---@param pins Pins
+---@param variant Variant
+---@param groups table<string, boolean>
+---@return Variant[]
+local function vary(job, pins, variant, groups)
+  return collect(job, pins, function(axis, chosen)
+    return groups[group_of(axis)] and EVERY or variant[axis.name] or axes.default(axis, job, chosen)
+  end)
+end
+
+--- The variants that differ from `variant` in one group of axes.
 ---@param job Job
 ---@param pins Pins
 ---@param variant Variant
@@ -302,18 +314,26 @@ function space.neighbours(job, pins, variant)
     local group = group_of(open)
     if not opened[group] then
       opened[group] = true
-      local found = collect(job, pins, function(axis, chosen)
-        if group_of(axis) == group then
-          return EVERY
-        end
-        return variant[axis.name] or axes.default(axis, job, chosen)
-      end)
-      for _, neighbour in ipairs(found) do
+      for _, neighbour in ipairs(vary(job, pins, variant, { [group] = true })) do
         neighbours[#neighbours + 1] = settings.format(neighbour, list) ~= own and neighbour or nil
       end
     end
   end
   return rank(job, neighbours)
+end
+
+--- `variant` with every combination of some axes, and of the others in their groups.
+---@param job Job
+---@param pins Pins
+---@param variant Variant
+---@param opens fun(axis: Axis): boolean
+---@return Ranked[]
+function space.combinations(job, pins, variant, opens)
+  local groups = {}
+  for _, axis in ipairs(axes.of(job.template)) do
+    groups[group_of(axis)] = groups[group_of(axis)] or opens(axis)
+  end
+  return rank(job, vary(job, pins, variant, groups))
 end
 
 return space

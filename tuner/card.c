@@ -40,8 +40,8 @@ gft_status card_find(Card *card, Generator *generator, const char *name, gft_err
 bool card_is_model(const Model *card, const Model *model) {
   const char *name = strstr(model->name, card->name);
   bool starts_word = name != NULL && (name == model->name || !isalnum((unsigned char)name[-1]));
-  return starts_word && !model_is_imitated(model) && model->capability == card->capability &&
-         model->sm_count == card->sm_count;
+  return starts_word && model_is_imitated(model) == model_is_imitated(card) &&
+         model->capability == card->capability && model->sm_count == card->sm_count;
 }
 
 gft_status card_traffic_seconds(const Card *card, Generator *generator, const Job *job,

@@ -13,7 +13,8 @@ typedef struct Card {
 /* Finds a card by its name, by part of it, or by a driver's whole name for it. */
 gft_status card_find(Card *card, Generator *generator, const char *name, gft_error *error);
 
-/* Whether a measured model is the card that card_find describes: a GH200 is no H200. */
+/* Whether a measured model is the card that card_find describes: a GH200 is no H200, and an
+ * imitation is not its card. */
 bool card_is_model(const Model *card, const Model *model);
 
 /* The time that a variant's reads and writes alone would take on the card. */

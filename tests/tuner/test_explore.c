@@ -194,9 +194,9 @@ static void the_rows_surround_the_best_prediction(void **state) {
 static void the_verdict_comes_first(void **state) {
   (void)state;
   const char *text = assert_exit(PREDICT("--gpu", "A100", "--db", measured_file()), 0).out;
-  ASSERT_CONTAINS(text,
-                  "</script>\n\nBest: " RECIPE "\n  537 G products/s, measured, bound by logic\n"
-                  "  2.0 times as fast as the next arithmetic (karatsuba=0,reduce=fold)\n");
+  ASSERT_CONTAINS(
+      text, "</script>\n\nBest: " RECIPE "\n  537 G products/s, measured, bound by logic\n"
+            "  2.0 times as fast as the next measured arithmetic (karatsuba=0,reduce=fold)\n");
 }
 
 /* The model prefers other arithmetics to the only one that has been measured. */
@@ -227,6 +227,35 @@ static void two_cards_stand_side_by_side(void **state) {
   assert_int_equal(occurrences(json, "\"best\":"), 2);
   const char *page = assert_exit(PREDICT("--gpu", "A100,3090", "--html=-"), 0).out;
   assert_int_equal(occurrences(page, "<svg"), 8);
+}
+
+static void tables_make_an_arithmetic_of_their_own(void **state) {
+  (void)state;
+  const char *text = assert_exit(PREDICT("encode", "--gpu", "H200,5090"), 0).out;
+  ASSERT_CONTAINS(text, "wins on the RTX 5090 (reduce=shift,layers=3,fixed=table)");
+  assert_true(number_after(strstr(text, "\nRTX 5090\n"), "cscs)\n  ~") > 30);
+  const char *page = assert_exit(PREDICT("encode", "--gpu", "H200,5090", "--html=-"), 0).out;
+  assert_int_equal(occurrences(page, ">karatsuba=1,reduce=shift,fixed=table</li>"), 1);
+  assert_int_equal(occurrences(page, ">karatsuba=1,reduce=shift</li>"), 1);
+}
+
+static void an_imitation_is_shown_only_by_its_own_name(void **state) {
+  (void)state;
+  CommandResult result = assert_exit(PREDICT("encode", "--gpu", "5090"), 0);
+  ASSERT_CONTAINS(result.out, "G elements/s, predicted");
+  ASSERT_CONTAINS(result.err, "--gpu 'imitated RTX 5090'");
+  result = assert_exit(PREDICT("encode", "--gpu", "imitated RTX 5090"), 0);
+  ASSERT_CONTAINS(result.out, "G elements/s, imitated");
+  assert_null(strstr(result.out, "measured,"));
+}
+
+static void the_verdict_knows_what_is_not_the_bound(void **state) {
+  (void)state;
+  ASSERT_CONTAINS(assert_exit(PREDICT("sumcheck", "--size", "2^20", "--gpu", "H200"), 0).out,
+                  "bound by latency");
+  /* A thread makes the limbs' tables only once. */
+  const char *text = assert_exit(PREDICT("mul", "--field", "tower64", "--gpu", "H200"), 0).out;
+  ASSERT_CONTAINS(text, "measured, bound by memory");
 }
 
 /* Degree 127 has ten irreducible trinomials, and degree 8 has none. */
@@ -273,6 +302,11 @@ static void bad_usage_is_explained(void **state) {
   assert_command_fails(PREDICT("--gpu", "RTX"), 2, "match 'RTX': choose from RTX 3090, RTX 4090");
   assert_command_fails(PREDICT("--gpu", "A100,H200,T4"), 2, "two cards at most");
   assert_command_fails(PREDICT("--gpu", "A100,a100"), 2, "the A100 twice");
+  assert_command_fails(PREDICT("--gpu", "A10"), 2, "no card matches 'A10'");
+  assert_command_fails(PREDICT("--gpu", "L4"), 2, "no card matches 'L4'");
+  assert_command_fails(PREDICT("--gpu", "H200,"), 2, "no card matches ''");
+  assert_command_fails(GFTUNE("emit", "mul", "--gpu", "5090,H200"), 2, "name just one");
+  assert_command_fails(PREDICT("ghash", "--degree", "127"), 2, "no choice of field");
   assert_command_fails(PREDICT("--degree", "1025"), 2, "from 2 to 1024");
   assert_command_fails(PREDICT("--degree", "8", "--field", "gf8"), 2, "--field is for one field");
   assert_command_fails(PREDICT("mul", "dot"), 2, "one operation");
@@ -301,6 +335,9 @@ int main(void) {
       cmocka_unit_test(the_verdict_comes_first),
       cmocka_unit_test(no_prediction_claims_more_than_the_best),
       cmocka_unit_test(two_cards_stand_side_by_side),
+      cmocka_unit_test(tables_make_an_arithmetic_of_their_own),
+      cmocka_unit_test(an_imitation_is_shown_only_by_its_own_name),
+      cmocka_unit_test(the_verdict_knows_what_is_not_the_bound),
       cmocka_unit_test(moduli_are_ranked),
       cmocka_unit_test(a_device_measures_what_is_missing_once),
       cmocka_unit_test(bad_usage_is_explained),

@@ -101,8 +101,13 @@ static gft_status add_card(Expedition *expedition, const char *name, gft_error *
     return FAIL(error, GFT_ERROR_ARGUMENT, "--gpu takes two cards at most, and one with --degree");
   }
   const Exploration *first = expedition->items;
+  bool imitated = strncmp(name, IMITATED, strlen(IMITATED)) == 0;
   Card card;
-  TRY(card_find(&card, first->generator, name, error));
+  TRY(card_find(&card, first->generator, name + (imitated ? strlen(IMITATED) : 0), error));
+  if (imitated) {
+    const Model real = card.target.model;
+    snprintf(card.target.model.name, sizeof real.name, IMITATED "%.32s", real.name);
+  }
   if (strcmp(card.target.model.name, first->target.model.name) == 0) {
     return FAIL(error, GFT_ERROR_ARGUMENT, "--gpu names the %s twice", card.target.model.name);
   }

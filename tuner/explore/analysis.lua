@@ -102,9 +102,12 @@ end
 function analysis.rivals(self, shown)
   local best, rivals = self.best.variant, {}
   local function add(name, is)
-    local row = survey.first_of_each(self.rows, function(row)
-      return not row.failure and is(row.variant) or nil
-    end)[1]
+    local function first(rows)
+      return survey.first_of_each(rows, function(row)
+        return not row.failure and is(row.variant) or nil
+      end)[1]
+    end
+    local row = first(self.rows) or first(survey.arithmetics(self))
     rivals[#rivals + 1] = row and row ~= self.best and { name = name, row = row } or nil
   end
   local function computes_as(variant, other)
@@ -113,6 +116,10 @@ function analysis.rivals(self, shown)
   add(best.clmul and "the next arithmetic" or "the next variant", function(variant)
     return variant ~= best and not (best.clmul and computes_as(variant, best))
   end)
+  local next_one = rivals[1]
+  if next_one and next_one.row.measured then
+    next_one.name = next_one.name:gsub("next", "next " .. self.timed)
+  end
   for _, other in ipairs(shown) do
     add(("the arithmetic that wins on the %s"):format(other.card.name), function(variant)
       return computes_as(variant, other.best.variant)
@@ -120,7 +127,8 @@ function analysis.rivals(self, shown)
   end
   add("NVIDIA's recipe", function(variant)
     local shifts = variant.clmul == "clmad" and variant.reduce == "shift"
-    return shifts and variant.karatsuba == karatsuba.full_depth(self.job.field.words)
+    local by_clmad = shifts and (variant.fixed or "prepared") == "prepared"
+    return by_clmad and variant.karatsuba == karatsuba.full_depth(self.job.field.words)
   end)
   add("the best without clmad", function(variant)
     return variant.clmul ~= "clmad"

@@ -13,14 +13,16 @@ local LEAST_RATE, MOST_RATE, STEPS = 1, 64, 120
 
 local COLOUR_COUNT = 8 -- in page.css
 
---- The best row of each arithmetic, at the best variant's deferral.
+--- A row for each arithmetic. Those with a colour come first, and so win ties in every chart.
 ---@param self Survey
+---@param colours Colours
 ---@return Row[]
-local function arithmetics(self)
-  return survey.first_of_each(self.rows, function(row)
-    local comparable = row.listed and row.variant.defer == self.best.variant.defer
-    return comparable and survey.arithmetic(self, row.variant) or nil
-  end)
+local function arithmetics(self, colours)
+  local coloured, grey = {}, {}
+  for _, row in ipairs(survey.arithmetics(self)) do
+    table.insert(colours[wording.arithmetic(self, row.variant)] and coloured or grey, row)
+  end
+  return table.move(grey, 1, #grey, #coloured + 1, coloured)
 end
 
 ---@param row Row
@@ -88,7 +90,7 @@ end
 ---@param colours Colours
 ---@return Chart
 function charts.front(self, colours)
-  local rows, most_clmad, most_other = arithmetics(self), 0, 0
+  local rows, most_clmad, most_other = arithmetics(self, colours), 0, 0
   for _, row in ipairs(rows) do
     most_clmad = math.max(most_clmad, row.counts.clmad)
     most_other = math.max(most_other, other_instructions(row))
@@ -166,7 +168,7 @@ function charts.colours(shown)
     add(self, self.best)
   end
   for _, self in ipairs(shown) do
-    for _, reign in ipairs(select(2, sweep_rates(self, arithmetics(self)))) do
+    for _, reign in ipairs(select(2, sweep_rates(self, arithmetics(self, colours)))) do
       add(self, reign.row)
     end
   end
@@ -174,21 +176,26 @@ function charts.colours(shown)
   return colours, legend
 end
 
---- Marks each known card at its ratio of the two pipes. Cards that are close share a mark, which
---- names the first three.
+--- Marks this card and each known one at its ratio of the two pipes. Cards that are close share a
+--- mark, which names the first three.
 ---@param canvas Plot
-local function mark_cards(canvas)
-  local marks = {}
+---@param own Card
+local function mark_cards(canvas, own)
+  local list = { own.capability > 0 and own or nil }
   for _, card in ipairs(cards.known) do
-    local last = marks[#marks]
-    if last and math.abs(card.clmad / last.rate - 1) < 0.1 then
-      last.name = last.name:find(",.*,") and last.name or last.name .. ", " .. card.name
-    else
-      marks[#marks + 1] = { rate = card.clmad, name = card.name }
+    list[#list + 1] = card.name ~= own.name and card or nil
+  end
+  local marks = {}
+  for _, card in ipairs(list) do
+    local mark = { rate = card.clmad }
+    for _, other in ipairs(marks) do
+      mark = math.abs(card.clmad / other.rate - 1) < 0.1 and other or mark
     end
+    marks[#marks + 1] = #mark == 0 and mark or nil
+    mark[#mark + 1] = card.name
   end
   for _, mark in ipairs(marks) do
-    canvas:marker(mark.rate, mark.name)
+    canvas:marker(mark.rate, table.concat(mark, ", ", 1, math.min(#mark, 3)))
   end
 end
 
@@ -208,14 +215,14 @@ function charts.ratio(self, colours)
     { title = across, low = LEAST_RATE, high = MOST_RATE, ticks = ticks, warp = math.log },
     shares
   )
-  local curves, reigns = sweep_rates(self, arithmetics(self))
+  local curves, reigns = sweep_rates(self, arithmetics(self, colours))
   for _, reign in ipairs(reigns) do
     local colour = colours[wording.arithmetic(self, reign.row.variant)] or ""
     canvas:band(reign.from, reign.to, colour)
     canvas:line(curves[reign.row], "faint " .. colour)
     canvas:line({ { reign.from, 100 }, { reign.to, 100 } }, "reign " .. colour)
   end
-  mark_cards(canvas)
+  mark_cards(canvas, self.card)
   local caption = "All predicted. Each band is where one arithmetic wins, and its line shows what "
     .. "that choice costs on other cards."
   local title = "The winner, by the ratio of the pipes"

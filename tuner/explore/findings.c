@@ -80,8 +80,12 @@ gft_status exploration_measure(Exploration *exploration, gft_error *error) {
   Session *session = &exploration->session;
   TRY(session_open(session, exploration->invocation->database, &exploration->cases, error));
   exploration->target = session->target;
-  exploration->origin = imitation_is_on(&session->imitation) ? "from its imitation on this device"
-                                                             : "from this device";
+  exploration->origin = "from this device";
+  if (imitation_is_on(&session->imitation)) {
+    exploration->origin = session->device.is_host
+                              ? "from its imitation on the CPU, and say nothing of the card"
+                              : "from its imitation on this device";
+  }
   TRY(tune_if_new(exploration, error));
   return measure_listed(exploration, error);
 }
@@ -101,26 +105,35 @@ static gft_status recall_stored(Exploration *exploration, Store *store, const Mo
   return status;
 }
 
-/* Times at another shape would not compare with the predictions for this one. */
+/* Times at another shape would not compare with the predictions for this one. Those of the card's
+ * kin are only pointed to: plans start from them, and so may differ from the predicted best. */
 static gft_status recall_shipped(Exploration *exploration, const Model *card, gft_error *error) {
   const Request *request = exploration->cases.items[0];
   const char *shape = text_string(&request->shape);
   Results *findings = &exploration->findings;
   Model model;
+  Model kin = {0};
   const char *text = NULL;
   for (size_t i = 0; findings->count == 0 && (text = shipped_text_at(i, &model)) != NULL; i++) {
-    if (!card_is_model(card, &model)) {
-      continue;
-    }
     free(findings->items);
     *findings = (Results){0};
     TRY(shipped_results(text, request->operation->name, text_string(&request->problem), shape,
                         findings, error));
-    if (findings->count > 0 && strcmp(findings->items->shape, shape) != 0) {
-      fprintf(stderr, "gftune: the shipped measurements are at %s only\n", findings->items->shape);
-      findings->count = 0;
+    bool has_shape = findings->count > 0 && strcmp(findings->items->shape, shape) == 0;
+    bool is_own = card_is_model(card, &model);
+    if (is_own) {
+      exploration->target.model = model;
+    } else if (has_shape && kin.capability == 0 && shipped_kinship(&model, card) != KIN_NONE) {
+      kin = model;
     }
-    exploration->target.model = model;
+    if (is_own && findings->count > 0 && !has_shape) {
+      fprintf(stderr, "gftune: the shipped measurements are at %s only\n", findings->items->shape);
+    }
+    findings->count = is_own && has_shape ? findings->count : 0;
+  }
+  if (findings->count == 0 && kin.capability != 0) {
+    fprintf(stderr, "gftune: untuned plans on the %s take the winner that --gpu '%s' shows\n",
+            card->name, kin.name);
   }
   return GFT_OK;
 }

@@ -40,4 +40,11 @@ function markup.element(name, content)
   return { source = table.concat(parts) }
 end
 
+--- Settings as text that a line may break after any comma.
+---@param text string
+---@return Markup
+function markup.settings(text)
+  return { source = (escape(text):gsub(",", ",<wbr>")) }
+end
+
 return markup

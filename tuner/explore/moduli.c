@@ -123,6 +123,11 @@ static const char *yardstick(unsigned degree) {
 
 gft_status exploration_rank_moduli(Exploration *exploration, unsigned degree, Text *out,
                                    gft_error *error) {
+  const Operation *operation = exploration->cases.items[0]->operation;
+  if (parameter_find(operation, MEMBER(field)) == NULL) {
+    return FAIL(error, GFT_ERROR_ARGUMENT, "%s has no choice of field for --degree to rank",
+                operation->name);
+  }
   Ranking ranking = {.exploration = exploration, .degree = degree, .error = error};
   offer_moduli(&ranking);
   TRY(ranking.status);

@@ -1,13 +1,15 @@
 --- The surveys of one or two cards as a web page, which needs no network and runs no script.
 
 local analysis = require("tuner.explore.analysis")
-local element = require("tuner.explore.markup").element
 local files = require("gen.files")
+local markup = require("tuner.explore.markup")
 local pipe_charts = require("tuner.explore.chart_pipes")
 local rate_charts = require("tuner.explore.chart_rates")
 local wording = require("tuner.explore.wording")
 
 local page = {}
+
+local element = markup.element
 
 --- Names, each with the class that colours it.
 ---@alias Legend { [1]: string, [2]: string }[]
@@ -139,12 +141,12 @@ local function verdicts(shown)
   return element("div", side_by_side(shown, function(self, suffix)
     local margins = {}
     for index, margin in ipairs(wording.margins(self, shown)) do
-      margins[index] = element("li", { margin })
+      margins[index] = element("li", { markup.settings(margin) })
     end
     return element("section", {
       class = "verdict",
       element("h2", { "The best variant" .. suffix }),
-      element("code", { self.best.text }),
+      element("code", { markup.settings(self.best.text) }),
       element("b", { wording.verdict(self) }),
       element("ul", margins),
       element("p", { wording.reason(self) }),

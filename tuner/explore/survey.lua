@@ -52,6 +52,7 @@ local MOST_VARIANTS = 50000
 ---@field timed "measured"|"imitated" what its times are called
 ---@field rows Row[] the measured ones best first, and then the rest by prediction
 ---@field best Row
+---@field arithmetics Row[]? once survey.arithmetics has found them
 
 ---@param line string
 ---@return Finding
@@ -216,10 +217,20 @@ function survey.rate(row)
   return row.measured or row.predicted
 end
 
+--- Axes of the arithmetic that only some variants have. Their plain values are as good as none.
+local OPTIONAL = { fixed = true, convert = true }
+
+--- Whether an axis says how a product is made.
+---@param axis Axis
+---@return boolean
+local function shapes_products(axis)
+  return axis.group == "arithmetic" or OPTIONAL[axis.name] == true
+end
+
 ---@param axis Axis
 ---@return boolean
 local function is_arithmetic(axis)
-  return axis.group == "arithmetic" or axis.name == "defer"
+  return shapes_products(axis) or axis.name == "defer"
 end
 
 --- The part of a variant that chooses its arithmetic, deferral included.
@@ -230,9 +241,30 @@ end
 function survey.arithmetic(self, variant, without)
   local list = {}
   for _, axis in ipairs(axes.of(self.job.template)) do
-    list[#list + 1] = is_arithmetic(axis) and axis.name ~= without and axis or nil
+    local is_idle = OPTIONAL[axis.name] and variant[axis.name] == axis.plain
+    list[#list + 1] = is_arithmetic(axis) and not is_idle and axis.name ~= without and axis or nil
   end
   return settings.format(variant, list)
+end
+
+--- The best row of each arithmetic, at the best variant's deferral. Those that are more than one
+--- choice away come last, and are not among the survey's rows.
+---@param self Survey
+---@return Row[]
+function survey.arithmetics(self)
+  if not self.arithmetics then
+    local rows, best = {}, self.best.variant
+    for _, row in ipairs(self.rows) do
+      rows[#rows + 1] = row.listed and row or nil
+    end
+    for _, ranked in ipairs(space.combinations(self.job, self.pins, best, shapes_products)) do
+      rows[#rows + 1] = new_row(self, ranked)
+    end
+    self.arithmetics = survey.first_of_each(rows, function(row)
+      return row.variant.defer == best.defer and survey.arithmetic(self, row.variant) or nil
+    end)
+  end
+  return self.arithmetics
 end
 
 --- Whether a row is the best variant but for its arithmetic and deferral.

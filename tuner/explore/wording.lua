@@ -93,12 +93,15 @@ function wording.title(shown)
   return ("%s on %s"):format(shown[1].dossier.title, table.concat(names, " and "))
 end
 
---- The best variant's rate, and what bounds it.
+--- The best variant's rate, and what bounds it: its busiest pipe, unless it waits for longer, on
+--- launches, round trips or spills.
 ---@param self Survey
 ---@return string
 function wording.verdict(self)
   local multiple, unit = wording.scale(self)
-  local rate, limit = wording.number(survey.rate(self.best) / multiple), self.best.prediction.limit
+  local rate, prediction = wording.number(survey.rate(self.best) / multiple), self.best.prediction
+  local waits = prediction.demand.seconds > prediction.busy[prediction.limit]
+  local limit = waits and "latency" or prediction.limit
   return ("%s %s, %s, bound by %s"):format(rate, unit, wording.kind(self.best), limit)
 end
 
