@@ -107,6 +107,19 @@ local function is_like_hopper(target)
   )
 end
 
+--- What keeps tower128 from spilling on newer cards, since its limbs fill the cap even on Hopper.
+--- More registers are free on a narrow pipe. On a wide one a*b loses a quarter of its rate to them,
+--- and only 6% to a fold of its own, but that is not enough for larger compositions.
+---@param job Job
+---@return table<string, integer>
+local function relief(job)
+  if job.field.name ~= "tower128" or not cards.needs_more_registers(job.target) then
+    return {}
+  end
+  local is_light = job.problem.degree <= 2 and job.problem.variables <= 2 and not job.problem.eq
+  return is_light and not cards.is_narrow(job.target) and { fuse = 0 } or { registers = 255 }
+end
+
 --- An axis's default, from whichever of the choices above suits the problem.
 ---@param axis string
 ---@return fun(job: Job, chosen: Variant): integer
@@ -118,20 +131,10 @@ local function usual(axis)
       local modest = degree <= 3 and small_grids or DEAR_PRODUCTS
       local is_measured = is_like_hopper(job.target) and not job.field.tower
       local best = is_measured and WINNERS[math.max(degree, 1)] or modest
-      return (small and best or DEAR_PRODUCTS)[axis]
+      return relief(job)[axis] or (small and best or DEAR_PRODUCTS)[axis]
     end
     return (small and degree <= 3 and SMALL_GRIDS or LARGE)[axis]
   end
-end
-
---- Limbs of tower128 fill the usual cap even on Hopper.
----@param job Job
----@param chosen Variant
----@return integer
-local function usual_registers(job, chosen)
-  local is_full = job.field.tower and job.field.words == 2
-  return is_full and cards.needs_more_registers(job.target) and LARGE.registers
-    or usual("registers")(job, chosen)
 end
 
 --- Registers bound the points in a thread, and the size of a block bounds the slices.
@@ -197,7 +200,9 @@ choices.AXES = {
     name = "fuse",
     about = "1 folds in the kernel that sums the next rounds, 0 in a kernel of its own",
     values = { 0, 1 },
-    default = 1,
+    default = function(job)
+      return relief(job).fuse or 1
+    end,
   },
   {
     name = "tail",
@@ -217,7 +222,7 @@ choices.AXES = {
     name = "registers",
     about = "the most that a thread may use",
     values = { 64, 96, 128, 168, 255 },
-    default = usual_registers,
+    default = usual("registers"),
   },
   {
     name = "threads",
