@@ -16,6 +16,7 @@ local failure = require("gen.failure")
 ---@field clmad number
 ---@field logic number
 ---@field imad number
+---@field shuffle number
 ---@field bytes_per_second number copying, with reads and writes both counted
 ---@field sm_threads integer
 ---@field sm_shared_bytes integer
@@ -59,8 +60,8 @@ local ROWS = {
   { "T4",           75,  40,  1.59, 2,    320,  TURING },   -- the pipe, but not the instruction
 }
 
---- Every card has 64 logic lanes in an SM. The rate of integer multiplies with a 64-bit result is
---- fitted to `mulchain` on an H200 and assumed for the others.
+--- Every card has 64 logic lanes in an SM, and 32 for shuffles. The rate of integer multiplies with
+--- a 64-bit result is fitted to `mulchain` on an H200 and assumed for the others.
 ---@param row any[]
 ---@return Card
 local function from_row(row)
@@ -73,6 +74,7 @@ local function from_row(row)
     clmad = clmad,
     logic = 64,
     imad = 24,
+    shuffle = 32,
     bytes_per_second = (copied or nominal * COPY_EFFICIENCY) * 1e9,
     sm_threads = sm[1],
     sm_shared_bytes = sm[2] * KIB,
@@ -97,6 +99,7 @@ local HOST = {
   clmad = 0.5,
   logic = 4,
   imad = 2,
+  shuffle = 2,
   bytes_per_second = 10e9,
   sm_threads = 2048,
   sm_shared_bytes = 228 * KIB,
@@ -209,15 +212,8 @@ local function squeezed(name)
   return (name:lower():gsub("[%s_-]", ""))
 end
 
---- Whether a text is part of a card's name. It may not stop within a number: an A10 is no A100.
----@param typed string
----@param card Card
----@return boolean
-local function abbreviates(typed, card)
-  local name, part = squeezed(card.name), squeezed(typed)
-  local _, last = name:find(part, 1, true)
-  return part ~= "" and last ~= nil and not name:find("^%d%d", last)
-end
+--- Texts that are part of a known card's name, but mean no card or quite another.
+local NOT_ABBREVIATIONS = { [""] = true, a10 = true, l4 = true }
 
 --- The card that a user means by its name, by part of it, or by a driver's whole name for it.
 ---@param typed string
@@ -226,13 +222,14 @@ function cards.find(typed)
   if typed:find(",") then
     failure.argument("'%s' is a list of cards: name just one", typed)
   end
-  local names, matches = {}, {}
+  local part, names, matches = squeezed(typed), {}, {}
   for index, card in ipairs(cards.known) do
-    if squeezed(card.name) == squeezed(typed) or cards.named(typed:upper()) == card then
+    if squeezed(card.name) == part or cards.named(typed:upper()) == card then
       return card
     end
     names[index] = card.name
-    matches[#matches + 1] = abbreviates(typed, card) and card.name or nil
+    local abbreviates = squeezed(card.name):find(part, 1, true) and not NOT_ABBREVIATIONS[part]
+    matches[#matches + 1] = abbreviates and card.name or nil
   end
   if #matches == 0 then
     failure.argument("no card matches '%s': choose from %s", typed, table.concat(names, ", "))

@@ -31,7 +31,7 @@ local SM_BLOCKS = 32
 local SM_REGISTERS = 65536
 local RESERVED_SHARED_BYTES = 1024 -- by the driver, for each block
 
-cost.PIPES = { "clmad", "logic", "imad", "memory" }
+cost.PIPES = { "clmad", "logic", "imad", "shuffle", "memory" }
 
 --- Adds up the instructions of every field function that some work calls.
 ---@param job Job
@@ -44,6 +44,7 @@ function cost.demand(job, variant, work)
     logic = work.logic or 0,
     imad = 0,
     short_imad = 0,
+    shuffle = 0,
     bytes = work.bytes,
     seconds = work.seconds or 0,
     interference = work.interference,
@@ -91,14 +92,15 @@ function cost.on_card(card, demand)
     clmad = demand.clmad / (card.clmad * clocks),
     logic = demand.logic / (card.logic * clocks),
     imad = (wide_imad / card.imad + demand.short_imad / card.logic) / clocks,
+    shuffle = demand.shuffle / (card.shuffle * clocks),
     memory = demand.bytes / card.bytes_per_second,
   }
   local limit = "memory"
   for _, pipe in ipairs(cost.PIPES) do
     limit = busy[pipe] > busy[limit] and pipe or limit
   end
-  local busiest = math.max(busy.clmad, busy.logic, busy.imad)
-  local others = busy.clmad + busy.logic + busy.imad - busiest
+  local busiest = math.max(busy.clmad, busy.logic, busy.imad, busy.shuffle)
+  local others = busy.clmad + busy.logic + busy.imad + busy.shuffle - busiest
   local computing = busiest + (demand.interference or INTERFERENCE) * others
   local seconds = (computing ^ OVERLAP + busy.memory ^ OVERLAP) ^ (1 / OVERLAP) + demand.seconds
   return { seconds = seconds, limit = limit, busy = busy, demand = demand }

@@ -84,3 +84,4 @@
 ---@field logic number 32-bit logic and shift instructions, three inputs to a LOP3
 ---@field imad number 32-bit integer multiplies
 ---@field short_imad? number those of them whose result fits 32 bits
+---@field shuffle? number

@@ -13,13 +13,14 @@ local COSTS = {
   shift = { logic = 1 },
   funnel = { logic = 1 },
   spread = { logic = 1 },
+  lookup = { shuffle = 1 },
 }
 
 local BOOLEAN = { xor = true, mask = true, both = true }
 
 ---@return Counts
 function counts.none()
-  return { clmad = 0, logic = 0, imad = 0, short_imad = 0 }
+  return { clmad = 0, logic = 0, imad = 0, short_imad = 0, shuffle = 0 }
 end
 
 --- Adds `times` times `part` to `total`.

@@ -5,12 +5,11 @@ local axes = require("gen.axes")
 local cards = require("gen.cards")
 local tile = require("templates.elementwise.tile")
 
---- Changing the basis of many small elements at once can spill.
+--- In tower32, the changes of basis of four items' elements can spill.
 ---@param job Job
 ---@return integer
 local function usual_items(job)
-  local is_crowded = job.field.tower and tile.packed(job)
-  return is_crowded and cards.needs_more_registers(job.target) and 2 or 4
+  return job.field.name == "tower32" and cards.needs_more_registers(job.target) and 2 or 4
 end
 
 ---@type Template

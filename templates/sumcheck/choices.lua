@@ -107,9 +107,9 @@ local function is_like_hopper(target)
   )
 end
 
---- What keeps tower128 from spilling on newer cards, since its limbs fill the cap even on Hopper.
---- More registers are free on a narrow pipe. On a wide one a*b loses a quarter of its rate to them,
---- and only 6% to a fold of its own, but that is not enough for larger compositions.
+--- What keeps tower128 from spilling on newer cards. A larger cap always does, and costs nothing in
+--- an imitated narrow pipe. But on an H200 it slows a*b by over a third, and a fold in its own
+--- kernel by only 7%. So a wide pipe gets the latter where that is enough.
 ---@param job Job
 ---@return table<string, integer>
 local function relief(job)

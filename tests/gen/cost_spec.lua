@@ -60,6 +60,7 @@ describe("the cost model", function()
 
   it("finds short integer multiplies as fast as logic", function()
     local demand = { clmad = 0, logic = 64, imad = 64, short_imad = 64, bytes = 0, seconds = 0 }
+    demand.shuffle = 0
     local busy = cost.on_card(cards.named("H200"), demand).busy
     assert.near(1, busy.imad / busy.logic, 1e-9)
   end)
@@ -145,6 +146,7 @@ describe("the table of cards", function()
   end)
 
   it("finds a card by its whole name before part of another's", function()
+    assert.equal("RTX 5090", cards.find("rtx50").name)
     for typed, name in pairs({ h20 = "H20", H200 = "H200", ["5090"] = "RTX 5090", l40 = "L40S" }) do
       assert.equal(name, cards.find(typed).name)
     end

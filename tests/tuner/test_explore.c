@@ -244,7 +244,9 @@ static void an_imitation_is_shown_only_by_its_own_name(void **state) {
   CommandResult result = assert_exit(PREDICT("encode", "--gpu", "5090"), 0);
   ASSERT_CONTAINS(result.out, "G elements/s, predicted");
   ASSERT_CONTAINS(result.err, "--gpu 'imitated RTX 5090'");
-  result = assert_exit(PREDICT("encode", "--gpu", "imitated RTX 5090"), 0);
+  ASSERT_CONTAINS(assert_exit(PREDICT("mul", "--size", "2^25", "--gpu", "GH200"), 0).err,
+                  "the GH200 start from the winners of");
+  result = assert_exit(PREDICT("encode", "--gpu", " Imitated RTX 5090"), 0);
   ASSERT_CONTAINS(result.out, "G elements/s, imitated");
   assert_null(strstr(result.out, "measured,"));
 }
@@ -253,9 +255,19 @@ static void the_verdict_knows_what_is_not_the_bound(void **state) {
   (void)state;
   ASSERT_CONTAINS(assert_exit(PREDICT("sumcheck", "--size", "2^20", "--gpu", "H200"), 0).out,
                   "bound by latency");
-  /* A thread makes the limbs' tables only once. */
-  const char *text = assert_exit(PREDICT("mul", "--field", "tower64", "--gpu", "H200"), 0).out;
-  ASSERT_CONTAINS(text, "measured, bound by memory");
+  ASSERT_CONTAINS(assert_exit(PREDICT("sparse", "--gpu", "H200"), 0).out, "bound by latency");
+}
+
+/* A thread makes the limbs' tables only once, and reads them by shuffles. */
+static void the_model_predicts_the_wide_towers_winners(void **state) {
+  (void)state;
+  const char *const fields[] = {"tower64", "tower128"};
+  for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    const char *json =
+        assert_exit(PREDICT("mul", "--field", fields[i], "--gpu", "H200", "--json"), 0).out;
+    double measured = number_after(json, "\"measured_rate\":");
+    assert_true(fabs(number_after(json, "\"predicted_rate\":") / measured - 1) < 0.15);
+  }
 }
 
 /* Degree 127 has ten irreducible trinomials, and degree 8 has none. */
@@ -338,6 +350,7 @@ int main(void) {
       cmocka_unit_test(tables_make_an_arithmetic_of_their_own),
       cmocka_unit_test(an_imitation_is_shown_only_by_its_own_name),
       cmocka_unit_test(the_verdict_knows_what_is_not_the_bound),
+      cmocka_unit_test(the_model_predicts_the_wide_towers_winners),
       cmocka_unit_test(moduli_are_ranked),
       cmocka_unit_test(a_device_measures_what_is_missing_once),
       cmocka_unit_test(bad_usage_is_explained),

@@ -101,7 +101,8 @@ static gft_status add_card(Expedition *expedition, const char *name, gft_error *
     return FAIL(error, GFT_ERROR_ARGUMENT, "--gpu takes two cards at most, and one with --degree");
   }
   const Exploration *first = expedition->items;
-  bool imitated = strncmp(name, IMITATED, strlen(IMITATED)) == 0;
+  name += strspn(name, " ");
+  bool imitated = strncasecmp(name, IMITATED, strlen(IMITATED)) == 0;
   Card card;
   TRY(card_find(&card, first->generator, name + (imitated ? strlen(IMITATED) : 0), error));
   if (imitated) {

@@ -127,7 +127,7 @@ function analysis.rivals(self, shown)
   end
   add("NVIDIA's recipe", function(variant)
     local shifts = variant.clmul == "clmad" and variant.reduce == "shift"
-    local by_clmad = shifts and (variant.fixed or "prepared") == "prepared"
+    local by_clmad = shifts and not survey.uses_tables(variant)
     return by_clmad and variant.karatsuba == karatsuba.full_depth(self.job.field.words)
   end)
   add("the best without clmad", function(variant)

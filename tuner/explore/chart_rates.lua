@@ -122,14 +122,16 @@ local function sum_rate(self, variant, defer)
   return 1 / cost.on_card(self.card, cost.demand(self.job, variant, work)).seconds
 end
 
---- For an operation that cannot defer: what deferring would give a sum in its field.
+--- For an operation that cannot defer: what deferring would give a sum in its field. A sum has no
+--- fixed factor, and so no use for tables.
 ---@param self Survey
 ---@param colours Colours
 ---@return Chart
 local function deferral_in_registers(self, colours)
   local points, most = {}, 0
-  local rows = survey.first_of_each(self.rows, function(row)
-    return colours[wording.arithmetic(self, row.variant)]
+  local rows = survey.first_of_each(survey.arithmetics(self), function(row)
+    return not survey.uses_tables(row.variant) and colours[wording.arithmetic(self, row.variant)]
+      or nil
   end)
   for _, row in ipairs(rows) do
     for _, defer in ipairs(row.variant.reduce and DEFERRALS or {}) do

@@ -121,18 +121,20 @@ static gft_status recall_shipped(Exploration *exploration, const Model *card, gf
                         findings, error));
     bool has_shape = findings->count > 0 && strcmp(findings->items->shape, shape) == 0;
     bool is_own = card_is_model(card, &model);
-    if (is_own) {
-      exploration->target.model = model;
-    } else if (has_shape && kin.capability == 0 && shipped_kinship(&model, card) != KIN_NONE) {
-      kin = model;
-    }
+    bool serves = has_shape || (findings->count > 0 && !model_is_imitated(&model));
+    exploration->target.model = is_own ? model : exploration->target.model;
     if (is_own && findings->count > 0 && !has_shape) {
       fprintf(stderr, "gftune: the shipped measurements are at %s only\n", findings->items->shape);
+      findings->count = 0;
+      return GFT_OK;
     }
-    findings->count = is_own && has_shape ? findings->count : 0;
+    if (serves && kin.capability == 0 && shipped_kinship(&model, card) != KIN_NONE) {
+      kin = model;
+    }
+    findings->count = is_own ? findings->count : 0;
   }
-  if (findings->count == 0 && kin.capability != 0) {
-    fprintf(stderr, "gftune: untuned plans on the %s take the winner that --gpu '%s' shows\n",
+  if (findings->count == 0 && kin.capability != 0 && !model_is_imitated(card)) {
+    fprintf(stderr, "gftune: untuned plans on the %s start from the winners of --gpu '%s'\n",
             card->name, kin.name);
   }
   return GFT_OK;

@@ -8,6 +8,9 @@ local survey = require("tuner.explore.survey")
 
 local wording = {}
 
+--- A pipe that is busy for less of the time than this bounds nothing.
+local LEAST_BOUND = 0.4
+
 --- Three significant digits, or a whole number.
 ---@param value number
 ---@return string
@@ -93,14 +96,15 @@ function wording.title(shown)
   return ("%s on %s"):format(shown[1].dossier.title, table.concat(names, " and "))
 end
 
---- The best variant's rate, and what bounds it: its busiest pipe, unless it waits for longer, on
---- launches, round trips or spills.
+--- The best variant's rate, and what bounds it. The rates of the CPU's pipes are too rough to
+--- show that none does.
 ---@param self Survey
 ---@return string
 function wording.verdict(self)
   local multiple, unit = wording.scale(self)
   local rate, prediction = wording.number(survey.rate(self.best) / multiple), self.best.prediction
-  local waits = prediction.demand.seconds > prediction.busy[prediction.limit]
+  local busiest = prediction.busy[prediction.limit] / (self.best.seconds or prediction.seconds)
+  local waits = busiest < LEAST_BOUND and self.job.target.capability > 0
   local limit = waits and "latency" or prediction.limit
   return ("%s %s, %s, bound by %s"):format(rate, unit, wording.kind(self.best), limit)
 end
@@ -136,12 +140,14 @@ function wording.reason(self)
     parts[#parts + 1] = share >= 0.05 and pipe .. " " .. wording.percent(share) or nil
   end
   local multiplier = best.counts.clmad > 0 and "clmad" or "imad"
-  return ("It takes %s %s and %s logic instructions for each %s.%s"):format(
+  local spills = not best.measured and (best.spill_bytes or 0) > 0
+  return ("It takes %s %s and %s logic instructions for each %s.%s%s"):format(
     wording.number(best.counts[multiplier]),
     multiplier,
     wording.number(best.counts.logic),
     wording.item(self),
-    #parts > 0 and (" Time busy, by the cost model: %s."):format(table.concat(parts, ", ")) or ""
+    #parts > 0 and (" Time busy, by the cost model: %s."):format(table.concat(parts, ", ")) or "",
+    spills and (" It spills %d bytes, and so may be slower."):format(best.spill_bytes) or ""
   )
 end
 
