@@ -222,14 +222,18 @@ static void bad_options_are_refused(void **state) {
 
 static void bad_launches_are_refused(void **state) {
   (void)state;
-  gft_plan_options blocked = {
-      .size = 1 << 16, .lanes = 32, .second_buffer = 1, .variant = QUICK ",layout=blocked"};
+  gft_plan_options blocked = {.size = 1 << 16, .lanes = 32, .second_buffer = 1};
+  blocked.variant = QUICK ",width=4,passes=fewest,split=late,layout=blocked";
   gft_plan *ntt = test_plan("ntt", blocked);
+  /* Split the other way, each tile of the second pass is in one piece without any scratch. */
+  blocked.variant = QUICK ",width=4,passes=fewest,split=early,layout=blocked";
+  gft_plan *in_place = test_plan("ntt", blocked);
   gft_plan_options options = BINIUS;
   options.variant = QUICK;
   gft_plan *encode = test_plan("encode", options);
   uint8_t *memory = test_upload(NULL, (size_t)17 << 16);
   ASSERT_REFUSED(gft_ntt(ntt, memory, memory, NULL, &test_error), GFT_ERROR_ARGUMENT, "scratch");
+  ASSERT_OK(gft_ntt(in_place, memory, memory, NULL, &test_error));
   ASSERT_REFUSED(gft_ntt(ntt, memory + 16, memory, NULL, &test_error), GFT_ERROR_ARGUMENT,
                  "overlaps");
   ASSERT_REFUSED(gft_ntt(ntt, memory, NULL, NULL, &test_error), GFT_ERROR_ARGUMENT, "NULL");
@@ -242,6 +246,7 @@ static void bad_launches_are_refused(void **state) {
   ASSERT_OK(gft_synchronize(test_context(), NULL, &test_error));
   test_release(memory);
   gft_plan_free(ntt);
+  gft_plan_free(in_place);
   gft_plan_free(encode);
 }
 
