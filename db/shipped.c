@@ -114,6 +114,11 @@ gft_status shipped_results(const char *text, const char *operation, const char *
   return GFT_OK;
 }
 
+/* The first number in a model's name. */
+static unsigned long model_number(const Model *model) {
+  return strtoul(model->name + strcspn(model->name, "0123456789"), NULL, 10);
+}
+
 Kinship shipped_kinship(const Model *shipped, const Model *wanted) {
   if (shipped->capability == wanted->capability && strcmp(shipped->name, wanted->name) == 0) {
     return KIN_SAME;
@@ -125,7 +130,10 @@ Kinship shipped_kinship(const Model *shipped, const Model *wanted) {
     const int first_with_clmad = 80;
     return wanted->capability >= first_with_clmad ? KIN_IMITATED : KIN_NONE;
   }
-  return shipped->capability == wanted->capability ? KIN_SIBLING : KIN_NONE;
+  if (shipped->capability != wanted->capability) {
+    return KIN_NONE;
+  }
+  return model_number(shipped) == model_number(wanted) ? KIN_NAMESAKE : KIN_SIBLING;
 }
 
 /* How well a shipped winner suits a plan. */

@@ -20,6 +20,7 @@ bool shipped_model(const char *text, Model *model);
 /* How well one model's winners suit another, best first. */
 typedef enum Kinship {
   KIN_SAME,
+  KIN_NAMESAKE, /* a sibling with the same number, as a GH200 or an H200 NVL is of an H200 */
   KIN_SIBLING,  /* the same capability and kind of pipe */
   KIN_IMITATED, /* both have a slow clmad */
   KIN_NONE

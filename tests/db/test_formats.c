@@ -105,12 +105,33 @@ static void a_siblings_nearer_shape_comes_before_a_cards_own(void **state) {
   assert_string_equal(winner.shape, SHAPE);
 }
 
+/* The H100 and the H200 differ in bandwidth, and so in their best transforms. */
+static void of_two_siblings_the_namesake_serves(void **state) {
+  (void)state;
+  static const char *const ALIKE[][2] = {{"NVIDIA H200 NVL", "NVIDIA H200"},
+                                         {"NVIDIA GH200 480GB", "NVIDIA H200"},
+                                         {"NVIDIA H100 PCIe", "NVIDIA H100 80GB HBM3"}};
+  Subject subject = {{.capability = 90, .sm_count = 132}, "ntt", "field=gf128,direction=forward"};
+  double seconds[COUNT_OF(ALIKE)][2];
+  for (size_t i = 0; i < 2 * COUNT_OF(ALIKE); i++) {
+    Result winner;
+    string_copy(subject.model.name, sizeof subject.model.name, ALIKE[i / 2][i % 2]);
+    assert_true(shipped_winner(&subject, "size=16777216,lanes=1,basis=standard", &winner));
+    seconds[i / 2][i % 2] = winner.seconds;
+  }
+  for (size_t i = 0; i < COUNT_OF(ALIKE); i++) {
+    assert_true(seconds[i][0] == seconds[i][1]);
+  }
+  assert_true(seconds[0][0] < seconds[2][0]);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_first_format_is_read_and_written),
       cmocka_unit_test(shipped_text_comes_back_at_the_nearest_shape),
       cmocka_unit_test(a_card_gets_its_own_measurements_or_those_of_its_capability),
       cmocka_unit_test(a_siblings_nearer_shape_comes_before_a_cards_own),
+      cmocka_unit_test(of_two_siblings_the_namesake_serves),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

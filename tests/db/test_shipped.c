@@ -56,7 +56,8 @@ static void winners_go_only_to_cards_with_the_same_kind_of_pipe(void **state) {
     Kinship of_imitated;
   } CARDS[] = {
       {{.name = "NVIDIA H200", .capability = 90, .fp64_ratio = 2}, KIN_SAME, KIN_NONE},
-      {{.name = "NVIDIA GH200 480GB", .capability = 90}, KIN_SIBLING, KIN_NONE},
+      {{.name = "NVIDIA GH200 480GB", .capability = 90}, KIN_NAMESAKE, KIN_NONE},
+      {{.name = "NVIDIA H100 PCIe", .capability = 90}, KIN_SIBLING, KIN_NONE},
       {{.name = "NVIDIA H20-3e", .capability = 90, .fp64_ratio = 2}, KIN_NONE, KIN_IMITATED},
       {{.name = "A cut-down card", .capability = 90, .fp64_ratio = 64}, KIN_NONE, KIN_IMITATED},
       {{.name = "NVIDIA B200", .capability = 100}, KIN_NONE, KIN_NONE},

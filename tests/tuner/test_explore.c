@@ -245,7 +245,7 @@ static void an_imitation_is_shown_only_by_its_own_name(void **state) {
   ASSERT_CONTAINS(result.out, "G elements/s, predicted");
   ASSERT_CONTAINS(result.err, "--gpu 'imitated RTX 5090'");
   ASSERT_CONTAINS(assert_exit(PREDICT("mul", "--size", "2^25", "--gpu", "GH200"), 0).err,
-                  "the GH200 start from the winners of");
+                  "the GH200 start from the winners of --gpu 'NVIDIA H200'");
   result = assert_exit(PREDICT("encode", "--gpu", " Imitated RTX 5090"), 0);
   ASSERT_CONTAINS(result.out, "G elements/s, imitated");
   assert_null(strstr(result.out, "measured,"));

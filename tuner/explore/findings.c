@@ -113,6 +113,7 @@ static gft_status recall_shipped(Exploration *exploration, const Model *card, gf
   Results *findings = &exploration->findings;
   Model model;
   Model kin = {0};
+  Kinship nearest = KIN_NONE;
   const char *text = NULL;
   for (size_t i = 0; findings->count == 0 && (text = shipped_text_at(i, &model)) != NULL; i++) {
     free(findings->items);
@@ -128,12 +129,13 @@ static gft_status recall_shipped(Exploration *exploration, const Model *card, gf
       findings->count = 0;
       return GFT_OK;
     }
-    if (serves && kin.capability == 0 && shipped_kinship(&model, card) != KIN_NONE) {
+    if (serves && shipped_kinship(&model, card) < nearest) {
       kin = model;
+      nearest = shipped_kinship(&model, card);
     }
     findings->count = is_own ? findings->count : 0;
   }
-  if (findings->count == 0 && kin.capability != 0 && !model_is_imitated(card)) {
+  if (findings->count == 0 && nearest != KIN_NONE && !model_is_imitated(card)) {
     fprintf(stderr, "gftune: untuned plans on the %s start from the winners of --gpu '%s'\n",
             card->name, kin.name);
   }
