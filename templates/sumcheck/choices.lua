@@ -107,8 +107,8 @@ local function is_like_hopper(target)
   )
 end
 
---- What keeps tower128 from spilling on newer cards. A larger cap always does, and costs nothing in
---- an imitated narrow pipe. But on an H200 it slows a*b by over a third, and a fold in its own
+--- What keeps tower128 from spilling on newer cards. A larger cap does, and costs nothing in an
+--- imitated narrow pipe. But on an H200 it slows a*b by over a third, and a fold in its own
 --- kernel by only 7%. So a wide pipe gets the latter where that is enough.
 ---@param job Job
 ---@return table<string, integer>
