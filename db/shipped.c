@@ -152,7 +152,7 @@ static bool fits_better(Fit a, Fit b) {
 
 /* An imitation's winner serves only its own shape, since the defaults come from the imitations too,
  * and follow the shape. */
-bool shipped_winner(const Subject *subject, const char *shape, Result *winner) {
+bool shipped_choose(const Subject *subject, const char *shape, Result *winner, Model *measured_on) {
   Fit best = {.kin = KIN_NONE};
   Model model;
   const char *text = NULL;
@@ -169,9 +169,15 @@ bool shipped_winner(const Subject *subject, const char *shape, Result *winner) {
     if (serves && fits_better(fit, best)) {
       best = fit;
       *winner = found;
+      *measured_on = model;
     }
   }
   return best.kin != KIN_NONE;
+}
+
+bool shipped_winner(const Subject *subject, const char *shape, Result *winner) {
+  Model measured_on;
+  return shipped_choose(subject, shape, winner, &measured_on);
 }
 
 void shipped_write_model(Text *text, const Model *model) {

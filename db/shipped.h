@@ -28,6 +28,9 @@ typedef enum Kinship {
 
 Kinship shipped_kinship(const Model *shipped, const Model *wanted);
 
+/* As shipped_winner, and also says whose file has the winner. */
+bool shipped_choose(const Subject *subject, const char *shape, Result *winner, Model *measured_on);
+
 /* The results in `text` for a problem, at the shape nearest to `shape`. There may be none. */
 gft_status shipped_results(const char *text, const char *operation, const char *problem,
                            const char *shape, Results *results, gft_error *error);

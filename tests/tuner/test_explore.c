@@ -246,6 +246,12 @@ static void an_imitation_is_shown_only_by_its_own_name(void **state) {
   ASSERT_CONTAINS(result.err, "--gpu 'imitated RTX 5090'");
   ASSERT_CONTAINS(assert_exit(PREDICT("mul", "--size", "2^25", "--gpu", "GH200"), 0).err,
                   "the GH200 start from the winners of --gpu 'NVIDIA H200'");
+  /* Only the H200's file has a small commitment, so the H100 takes that one's winner. */
+  ASSERT_CONTAINS(assert_exit(PREDICT("commit", "--size", "1024", "--lanes", "8", "--log-inv-rate",
+                                      "4", "--gpu", "H100"),
+                              0)
+                      .err,
+                  "the H100 start from the winners of --gpu 'NVIDIA H200'");
   result = assert_exit(PREDICT("encode", "--gpu", " Imitated RTX 5090"), 0);
   ASSERT_CONTAINS(result.out, "G elements/s, imitated");
   assert_null(strstr(result.out, "measured,"));

@@ -105,41 +105,41 @@ static gft_status recall_stored(Exploration *exploration, Store *store, const Mo
   return status;
 }
 
-/* Times at another shape would not compare with the predictions for this one. Those of the card's
- * kin are only pointed to: plans start from them, and so may differ from the predicted best. */
+/* Times at another shape would not compare with the predictions for this one. */
 static gft_status recall_shipped(Exploration *exploration, const Model *card, gft_error *error) {
   const Request *request = exploration->cases.items[0];
   const char *shape = text_string(&request->shape);
   Results *findings = &exploration->findings;
   Model model;
-  Model kin = {0};
-  Kinship nearest = KIN_NONE;
   const char *text = NULL;
   for (size_t i = 0; findings->count == 0 && (text = shipped_text_at(i, &model)) != NULL; i++) {
+    if (!card_is_model(card, &model)) {
+      continue;
+    }
     free(findings->items);
     *findings = (Results){0};
     TRY(shipped_results(text, request->operation->name, text_string(&request->problem), shape,
                         findings, error));
-    bool has_shape = findings->count > 0 && strcmp(findings->items->shape, shape) == 0;
-    bool is_own = card_is_model(card, &model);
-    bool serves = has_shape || (findings->count > 0 && !model_is_imitated(&model));
-    exploration->target.model = is_own ? model : exploration->target.model;
-    if (is_own && findings->count > 0 && !has_shape) {
+    if (findings->count > 0 && strcmp(findings->items->shape, shape) != 0) {
       fprintf(stderr, "gftune: the shipped measurements are at %s only\n", findings->items->shape);
       findings->count = 0;
-      return GFT_OK;
     }
-    if (serves && shipped_kinship(&model, card) < nearest) {
-      kin = model;
-      nearest = shipped_kinship(&model, card);
-    }
-    findings->count = is_own ? findings->count : 0;
+    exploration->target.model = model;
   }
-  if (findings->count == 0 && nearest != KIN_NONE && !model_is_imitated(card)) {
+  return GFT_OK;
+}
+
+/* Plans that start from another model's winner may differ from the predicted best. */
+static void point_to_kin(const Exploration *exploration, const Model *card) {
+  const Request *request = exploration->cases.items[0];
+  Subject subject = request_subject(request, &exploration->target.model);
+  Result winner;
+  Model kin;
+  if (shipped_choose(&subject, text_string(&request->shape), &winner, &kin) &&
+      !card_is_model(card, &kin)) {
     fprintf(stderr, "gftune: untuned plans on the %s start from the winners of --gpu '%s'\n",
             card->name, kin.name);
   }
-  return GFT_OK;
 }
 
 gft_status exploration_recall(Exploration *exploration, gft_error *error) {
@@ -156,5 +156,9 @@ gft_status exploration_recall(Exploration *exploration, gft_error *error) {
     return status;
   }
   exploration->origin = "those that ship with gftune";
-  return recall_shipped(exploration, &card, error);
+  TRY(recall_shipped(exploration, &card, error));
+  if (exploration->findings.count == 0 && !model_is_imitated(&card)) {
+    point_to_kin(exploration, &card);
+  }
+  return GFT_OK;
 }
