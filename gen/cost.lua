@@ -39,16 +39,9 @@ cost.PIPES = { "clmad", "logic", "imad", "shuffle", "memory" }
 ---@param work Work
 ---@return Demand
 function cost.demand(job, variant, work)
-  local demand = {
-    clmad = 0,
-    logic = work.logic or 0,
-    imad = 0,
-    short_imad = 0,
-    shuffle = 0,
-    bytes = work.bytes,
-    seconds = work.seconds or 0,
-    interference = work.interference,
-  }
+  local demand = counts.none() --[[@as Demand]]
+  demand.logic, demand.bytes = work.logic or 0, work.bytes
+  demand.seconds, demand.interference = work.seconds or 0, work.interference
   -- In a fixed order, because rounding could otherwise break ties differently in each run.
   for _, name in ipairs(settings.names(work.calls)) do
     local calls = work.calls[name] + 0.0
