@@ -164,6 +164,13 @@ function arithmetic.working_basis(variant)
   return (variant.convert or "always") ~= "always"
 end
 
+--- Whether products by a fixed factor come partly from tables.
+---@param variant Variant
+---@return boolean
+function arithmetic.has_tables(variant)
+  return (variant.fixed or "prepared") ~= "prepared"
+end
+
 ---@type table<Field, table<string, Library>>
 local libraries = setmetatable({}, { __mode = "k" })
 

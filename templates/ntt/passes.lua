@@ -64,18 +64,12 @@ local function shared_bytes(job, variant)
   return element_bytes + -element_bytes % 16 + shared_parts(variant) * part_bytes
 end
 
----@param variant Variant
----@return boolean
-local function has_tables(variant)
-  return (variant.fixed or "prepared") ~= "prepared"
-end
-
 --- The blocks that an SM should hold at once.
 ---@param job Job
 ---@param variant Variant
 ---@return integer
 local function resident_blocks(job, variant)
-  local sm_threads = has_tables(variant) and SM_THREADS_WITH_TABLES or SM_THREADS
+  local sm_threads = arithmetic.has_tables(variant) and SM_THREADS_WITH_TABLES or SM_THREADS
   local by_registers = sm_threads[variant.layers] // passes.threads(variant)
   local by_memory = job.target.max_shared_bytes // shared_bytes(job, variant)
   return math.max(1, math.min(by_registers, by_memory))
@@ -299,7 +293,7 @@ function passes.constants(job, variant)
     TRANSPOSED = job.problem.transposed ~= nil,
     REVERSAL = job.problem.preset == "binius64",
     SHORT_TWIDDLES = passes.has_short_twiddles(job),
-    TWIDDLE_TABLES = has_tables(variant),
+    TWIDDLE_TABLES = arithmetic.has_tables(variant),
     SPARING_PRODUCTS = variant.fixed == "table",
     WORKING_BASIS = arithmetic.working_basis(variant),
     ASYNC_LOADS = variant.load == "async",
@@ -346,14 +340,14 @@ function passes.work(job, variant)
   local count = fewest_passes(job, variant.tile, variant.width) + extra
   local words = math.ceil(job.field.bytes / 4)
   -- The middle size of team stands for them all.
-  local product = has_tables(variant) and "gf_mul_team8_add" or "gf_mul_prepared_add"
+  local product = arithmetic.has_tables(variant) and "gf_mul_team8_add" or "gf_mul_prepared_add"
   local products = elements / 2 * (layers - short_layers)
   local sparing = variant.fixed == "table" and SPARING_SHARE * products or nil
   local changes = arithmetic.working_basis(variant) and elements or nil
   local window_twiddles = (1 << variant.layers) - 1
   local window_products = variant.layers << variant.layers - 1
   return {
-    chained = has_tables(variant) and 1 - window_twiddles / window_products or nil,
+    chained = arithmetic.has_tables(variant) and 1 - window_twiddles / window_products or nil,
     calls = {
       gf_enter = changes,
       gf_leave = changes,

@@ -1,5 +1,6 @@
 --- What a survey's rows add up to: each axis's effect, and how well the cost model did.
 
+local arithmetic = require("gen.arithmetic")
 local axes = require("gen.axes")
 local karatsuba = require("gen.arithmetic.karatsuba")
 local space = require("gen.space")
@@ -127,7 +128,7 @@ function analysis.rivals(self, shown)
   end
   add("NVIDIA's recipe", function(variant)
     local shifts = variant.clmul == "clmad" and variant.reduce == "shift"
-    local by_clmad = shifts and not survey.uses_tables(variant)
+    local by_clmad = shifts and not arithmetic.has_tables(variant)
     return by_clmad and variant.karatsuba == karatsuba.full_depth(self.job.field.words)
   end)
   add("the best without clmad", function(variant)

@@ -1,5 +1,6 @@
 --- The charts of the rate along one axis.
 
+local arithmetic = require("gen.arithmetic")
 local cost = require("gen.cost")
 local plot = require("tuner.explore.plot")
 local settings = require("gen.settings")
@@ -130,8 +131,8 @@ end
 local function deferral_in_registers(self, colours)
   local points, most = {}, 0
   local rows = survey.first_of_each(survey.arithmetics(self), function(row)
-    return not survey.uses_tables(row.variant) and colours[wording.arithmetic(self, row.variant)]
-      or nil
+    local colour = colours[wording.arithmetic(self, row.variant)]
+    return not arithmetic.has_tables(row.variant) and colour or nil
   end)
   for _, row in ipairs(rows) do
     for _, defer in ipairs(row.variant.reduce and DEFERRALS or {}) do

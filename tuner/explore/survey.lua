@@ -247,12 +247,6 @@ function survey.arithmetic(self, variant, without)
   return settings.format(variant, list)
 end
 
----@param variant Variant
----@return boolean
-function survey.uses_tables(variant)
-  return (variant.fixed or "prepared") ~= "prepared"
-end
-
 --- The best row of each arithmetic, at the best variant's deferral. Those that are more than one
 --- choice away come last, and are not among the survey's rows.
 ---@param self Survey
